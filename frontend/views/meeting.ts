@@ -19,7 +19,7 @@ import { applyTheme, takeSampleRequest } from "./preferences";
 import { Records, stands } from "./records";
 import { Settings } from "./settings";
 import { mountShare } from "./share";
-import { bringIntoSight, markTab, mountTabs } from "./tabs";
+import { bringIntoSight, markTab, mountTabs, showView } from "./tabs";
 import { Transcript } from "./transcript";
 
 const RETRY_MS = 2_000;
@@ -34,6 +34,7 @@ class MeetingPage implements Session {
   private readonly outcomes: Outcomes;
   private readonly recorder: ReturnType<typeof mountRecorder>;
   private readonly disk: IndexeddbPersistence;
+  private readonly listeners: ((changes: Changes) => void)[] = [];
   private settings: Settings | null = null;
   private link: Link = "connecting";
   private keptOnDisk = false;
@@ -98,17 +99,28 @@ class MeetingPage implements Session {
     }
   }
 
+  onChanges(listener: (changes: Changes) => void): void {
+    this.listeners.push(listener);
+  }
+
+  showSources(ids: readonly string[]): void {
+    this.highlight(ids, [], []);
+    bringIntoSight("transcript");
+  }
+
+  private highlight(lines: readonly string[], points: string[], items: string[]): void {
+    this.transcript.highlight(lines);
+    markTab("transcript", lines.length > 0);
+    this.minutes.highlight(points);
+    this.outcomes.highlight(items);
+  }
+
   private linkPanes(): void {
     const { transcript, minutes, outcomes, records } = this;
-    const highlight = (lines: string[], points: string[], items: string[]) => {
-      transcript.highlight(lines);
-      markTab("transcript", lines.length > 0);
-      minutes.highlight(points);
-      outcomes.highlight(items);
-    };
+    const highlight = this.highlight.bind(this);
     transcript.onSummarize = (id) => {
       highlight([], [id], []);
-      bringIntoSight("minutes");
+      showView("points");
     };
     transcript.onAdd = (id) => {
       highlight([], [], [id]);
@@ -146,6 +158,7 @@ class MeetingPage implements Session {
     this.settings?.show(changes.status);
     showNotices(this.link, changes.status, this.keptOnDisk);
     this.recorder.update(changes.status);
+    for (const listener of this.listeners) listener(changes);
     if (takeSampleRequest(this.api.id)) this.recorder.playSample();
   }
 

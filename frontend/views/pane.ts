@@ -2,7 +2,7 @@
 
 import type * as Y from "yjs";
 
-import type { MeetingApi, Status } from "../api";
+import type { Changes, MeetingApi, Status } from "../api";
 import { byId, setText } from "../dom";
 import type { Connection } from "../editor/connection";
 import { PadEditor } from "../editor/editor";
@@ -20,6 +20,10 @@ export interface Session {
   presence: Presence;
   connection: Connection;
   records: Records;
+  /** The first changes hold everything. `records` has taken them by then. */
+  onChanges(listener: (changes: Changes) => void): void;
+  /** Marks these lines in the transcript, and scrolls to the first. */
+  showSources(ids: readonly string[]): void;
 }
 
 export abstract class Pane {

@@ -1,6 +1,6 @@
 /** Which panes are in sight. A large window lets one be folded; a smaller one has tabs. */
 
-import { byId } from "../dom";
+import { byId, element } from "../dom";
 
 type PaneName = "transcript" | "minutes" | "outcomes";
 
@@ -42,18 +42,72 @@ export function bringIntoSight(name: PaneName): void {
   if (left && !isInSight(left.id as PaneName)) tabOf(name).focus();
 }
 
+export interface View {
+  /** It scrolls, and is the view's to fill. */
+  root: HTMLElement;
+  readonly isShown: boolean;
+  onShow(listener: () => void): void;
+  /** Opens its tab. */
+  show(): void;
+}
+
+const viewTabs = () => [...byId("view-tabs").querySelectorAll("button")];
+
+/** Any view but the points is given the height of the decisions too. */
+export function showView(name: string): void {
+  bringIntoSight("minutes");
+  const view = byId(name);
+  if (!view.classList.contains("away")) return;
+  for (const tab of viewTabs()) {
+    const panel = byId(tab.getAttribute("aria-controls")!);
+    tab.ariaSelected = String(panel === view);
+    tab.tabIndex = panel === view ? 0 : -1;
+    panel.classList.toggle("away", panel !== view);
+  }
+  foldOnly(name === "points" ? null : byId("outcomes").querySelector(".fold"));
+  view.dispatchEvent(new Event("show"));
+}
+
+/** A tab beside the points. A wide view also takes most of the transcript's width. */
+export function addView(name: string, label: string, { wide = false } = {}): View {
+  const root = element("div", { id: name, role: "tabpanel", "aria-label": label });
+  root.className = `view away${wide ? " wide" : ""}`;
+  const attributes = { role: "tab", "aria-controls": name, "aria-selected": "false" };
+  byId("view-tabs").append(element("button", { ...attributes, tabindex: "-1" }, label));
+  byId("views").append(root);
+  return {
+    root,
+    get isShown() {
+      return !root.classList.contains("away");
+    },
+    onShow: (listener) => root.addEventListener("show", listener),
+    show: () => showView(name),
+  };
+}
+
+function mountTabList(
+  list: HTMLElement,
+  tabs: () => HTMLElement[],
+  open: (tab: HTMLElement) => void,
+): void {
+  list.addEventListener("click", ({ target }) => {
+    const tab = (target as Element).closest("button");
+    if (tab) open(tab);
+  });
+  list.addEventListener("keydown", ({ key, target }) => {
+    const index = tabs().indexOf(target as HTMLElement);
+    const place = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[key];
+    if (place === undefined) return;
+    const next = tabs().at(place % tabs().length)!;
+    open(next);
+    next.focus();
+  });
+}
+
 export function mountTabs(): void {
+  mountTabList(byId("tabs"), shownTabs, (tab) => choose(paneOf(tab)));
+  mountTabList(byId("view-tabs"), viewTabs, (tab) => showView(tab.getAttribute("aria-controls")!));
   for (const tab of allTabs()) {
-    tab.addEventListener("click", () => choose(paneOf(tab)));
-    tab.addEventListener("keydown", ({ key }) => {
-      const tabs = shownTabs();
-      const index = tabs.indexOf(tab);
-      const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[key];
-      if (target === undefined) return;
-      const next = tabs.at(target % tabs.length)!;
-      choose(paneOf(next));
-      next.focus();
-    });
     // A keyboard on screen shortens the window, which must not hide the pane being typed in.
     byId(paneOf(tab)).addEventListener("focusin", () => {
       if (tab.offsetParent || paneOf(tab) !== "transcript") choose(paneOf(tab));

@@ -13,6 +13,7 @@ WORD_COUNTS = range(20, 2001)
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 # A chat line was typed in the room; a gap marks a time when the recorder could not hear it.
 UtteranceKind = Literal["speech", "chat", "gap"]
+Role = Literal["read", "edit", "owner"]  # what a link allows; each includes those before it
 State = Literal["recording", "processing", "idle"]
 
 

@@ -15,10 +15,12 @@ from minutebook.store.database import Database
 from minutebook.store.jobs import Queue
 from minutebook.store.review import receive_update
 from minutebook.web.app import create_flask
+from minutebook.workers.models import Models
 from minutebook.workers.runner import Runner
 from minutebook.workers.summarization import Summarization
 from minutebook.workers.transcription import Transcription
 from tests.support.fakes import MeasuringRecognizer, ScriptedFinder, ScriptedSummarizer
+from tests.support.minutes import real_embedder
 
 
 @cache
@@ -37,6 +39,9 @@ class Desk:
         self.recognizer = MeasuringRecognizer()
         self.finder = ScriptedFinder()
         self.detector = VoiceDetector()
+        self.models = Models(
+            lambda name: self.summarizers[name].load(), self.finder, None, real_embedder()
+        )
         self.restart()
         self.new_meeting()
 
@@ -51,9 +56,7 @@ class Desk:
                 lambda language: self.recognizer,
                 speaker_encoder(),
             ),
-            Queue.SUMMARIZATION: Summarization(
-                self.open_store(), lambda name: self.summarizers[name].load(), self.finder
-            ),
+            Queue.SUMMARIZATION: Summarization(self.open_store(), self.models),
         }
 
     def open_store(self):

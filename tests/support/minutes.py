@@ -3,6 +3,7 @@
 from functools import cache
 
 from minutebook.meeting import Utterance
+from minutebook.minutes.embedding import EmbedderChoice
 from minutebook.minutes.judge import JudgeChoice
 from minutebook.model_cache import DEFAULT_MODELS_DIR, ModelCache
 
@@ -38,6 +39,11 @@ class Parrot(ScriptedSummarizer):
     def summarize(self, dialogue):
         self.read.append(dialogue)
         return [line.split(": ", 1)[-1] for line in dialogue.splitlines()]
+
+
+@cache
+def real_embedder():
+    return EmbedderChoice().load(ModelCache(DEFAULT_MODELS_DIR), threads=1)
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from minutebook.minutes.choice import choose_summarizer, configured_summarizers
+from minutebook.minutes.embedding import EmbedderChoice
 from minutebook.minutes.judge import JudgeChoice
 from minutebook.model_cache import ModelCache
 from minutebook.settings import Settings
@@ -25,3 +26,4 @@ def fetch_models(
     for name in summarizers if all_summarizers else summarizers[:1]:
         choose_summarizer(name, settings).fetch(cache)
     JudgeChoice().fetch(cache)
+    EmbedderChoice().fetch(cache)

@@ -18,9 +18,10 @@ from transformers import (
     PreTrainedConfig,
 )
 
+from minutebook.speech.onnx_checkpoint import Checkpoint
 from minutebook.speech.onnx_graph import FloatGraph, Graph
 from minutebook.speech.parakeet import Description
-from minutebook.speech.parakeet_encoder import BatchEncoder, Checkpoint, Encoder
+from minutebook.speech.parakeet_encoder import BatchEncoder, Encoder
 
 
 class Predictor(Checkpoint):

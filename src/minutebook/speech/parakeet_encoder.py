@@ -1,54 +1,18 @@
 """Writes Parakeet's encoder as a graph: for one utterance, and for a batch on a GPU."""
 
 import sys
-from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 from onnx import TensorProto
-from safetensors import safe_open
 from transformers import ParakeetEncoderConfig
 
-from minutebook.speech.onnx_graph import Array, Graph
+from minutebook.speech.onnx_checkpoint import Checkpoint
+from minutebook.speech.onnx_graph import Array
 from minutebook.speech.recognizer import LONGEST_INPUT_SECONDS
 
 _EPSILON = 1e-5
 _MEL_FLOOR = 2.0**-24
-
-
-class Checkpoint:
-    """Adds a checkpoint's layers, by name, to a graph."""
-
-    def __init__(self, source: Path, graph: Graph) -> None:
-        self.graph = graph
-        self.op = graph.op
-        self._files: dict[str, Path] = {}
-        for path in source.glob("model*.safetensors"):
-            with safe_open(path, "pt") as file:
-                self._files |= dict.fromkeys(file.keys(), path)
-        if not self._files:
-            sys.exit("it has no safetensors weights")
-
-    def tensor(self, name: str) -> Array:
-        # Opened anew each time, or every page that was read would stay mapped.
-        with safe_open(self._files[name], "pt") as file:
-            return np.array(file.get_tensor(name).float().numpy())
-
-    def bias(self, layer: str) -> Array | None:
-        return self.tensor(f"{layer}.bias") if f"{layer}.bias" in self._files else None
-
-    def linear(self, value: str, layer: str, factor: float = 1.0) -> str:
-        """A linear layer or a 1×1 convolution, times `factor`."""
-        weight, bias = self.tensor(f"{layer}.weight"), self.bias(layer)
-        weight = weight.reshape(len(weight), -1) * factor
-        return self.graph.linear(value, weight, None if bias is None else bias * factor)
-
-    def norm(self, value: str, layer: str) -> str:
-        weight, bias = self.tensor(f"{layer}.weight"), self.tensor(f"{layer}.bias")
-        return self.op("LayerNormalization", value, weight, bias, epsilon=_EPSILON)
-
-    def silu(self, value: str) -> str:
-        return self.op("Mul", value, self.op("Sigmoid", value))
 
 
 class Encoder(Checkpoint):
@@ -76,12 +40,15 @@ class Encoder(Checkpoint):
             value = self.attend(value, layer, encoder.num_attention_heads, positions)
             value = self.convolve(value, layer)
             value = self.feed_forward(value, layer, 2)
-            value = self.norm(value, f"{layer}.norm_out")
+            value = self.norm(value, f"{layer}.norm_out", _EPSILON)
         self.graph.save(frames=self.linear(value, "encoder_projector"))
 
     def without_padding(self, image: str, stride: int) -> str:
         """Readies an image for a convolution along time. One utterance has no padding."""
         return image
+
+    def silu(self, value: str) -> str:
+        return self.op("Mul", value, self.op("Sigmoid", value))
 
     def weigh(self, scores: str) -> str:
         return self.op("Softmax", scores)
@@ -124,14 +91,14 @@ class Encoder(Checkpoint):
         return self.op("Flatten", value, axis=2)
 
     def feed_forward(self, residual: str, layer: str, number: int) -> str:
-        value = self.norm(residual, f"{layer}.norm_feed_forward{number}")
+        value = self.norm(residual, f"{layer}.norm_feed_forward{number}", _EPSILON)
         value = self.silu(self.linear(value, f"{layer}.feed_forward{number}.linear1"))
         value = self.linear(value, f"{layer}.feed_forward{number}.linear2", 0.5)
         return self.op("Add", residual, value)
 
     def attend(self, residual: str, layer: str, heads: int, positions: Array) -> str:
         op = self.op
-        normed = self.norm(residual, f"{layer}.norm_self_att")
+        normed = self.norm(residual, f"{layer}.norm_self_att", _EPSILON)
         layer = f"{layer}.self_attn"
         scale = (positions.shape[1] // heads) ** -0.5
 
@@ -168,7 +135,7 @@ class Encoder(Checkpoint):
 
     def convolve(self, residual: str, layer: str) -> str:
         op = self.op
-        normed = self.norm(residual, f"{layer}.norm_conv")
+        normed = self.norm(residual, f"{layer}.norm_conv", _EPSILON)
         layer = f"{layer}.conv"
         value, gate = self.graph.split(self.linear(normed, f"{layer}.pointwise_conv1"), 2)
         value = op("Mul", value, op("Sigmoid", gate))

@@ -74,6 +74,12 @@ def has_job(book: Book, kind: Kind) -> bool:
     return book.session.scalar(query.limit(1)) is not None
 
 
+def is_live_work_waiting(session: Session, queue: Queue) -> bool:
+    """Work that can wait asks this before each step, and gives way."""
+    live = _due(queue).where(JobRow.kind.in_((Kind.TRACK, Kind.REVIEW, Kind.POINT)))
+    return session.scalar(live.with_only_columns(JobRow.kind).limit(1)) is not None
+
+
 def next_turn(session: Session, queue: Queue) -> Ticket | None:
     """Of the meetings with a job due, the one that was served longest ago."""
     turn = session.scalar(_turns(queue).order_by(TurnRow.served_at).limit(1))

@@ -1,32 +1,26 @@
 """A meeting as its readers get it: whole, or as what changed since a version."""
 
-from typing import Any
+from typing import TypeVar, cast
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from minutebook.meeting import Action, Decision, Meeting, Point, State, Utterance
+from minutebook.meeting import Action, Decision, Meeting, Point, State
 from minutebook.pads.versions import version_id
-from minutebook.store import backlog, instance, outcomes, parking, points, recording, transcript
+from minutebook.store import (
+    backlog,
+    instance,
+    outcomes,
+    parking,
+    points,
+    recording,
+    shapes,
+    transcript,
+)
 from minutebook.store.book import Book, find_meeting
-from minutebook.store.tables import JobRow, MeetingRow, OutcomeRow, PointRow, UtteranceRow
+from minutebook.store.tables import JobRow, LineRow, MeetingRow, OutcomeRow, PointRow, UtteranceRow
 
-Json = dict[str, Any]
-
-_SITTING_FIELDS = ("id", "recorder", "source", "room", "paused")
-_SETTINGS = (
-    *("title", "language", "agenda", "word_count", "speaker_count"),
-    *("model", "wanted_model", "model_error"),
-)
-_OUTCOME_FIELDS = (
-    *("id", "kind", "text", "sources", "status", "owner", "due"),
-    *("edited", "deleted", "withdrawn"),
-)
-_UTTERANCE_FIELDS = (*Utterance.model_fields, "edited", "deleted", "withdrawn")
-_POINT_FIELDS = (
-    *("id", "text", "sources", "edited", "deleted", "quotation"),
-    *("error", "versions", "passage", "model", "seconds"),
-)
+_Shape = TypeVar("_Shape")
 
 
 def whole(book: Book) -> Meeting:
@@ -57,31 +51,28 @@ def whole(book: Book) -> Meeting:
     )
 
 
-def changes(session: Session, meeting_id: str, since: int) -> Json:
+def changes(session: Session, meeting_id: str, since: int) -> shapes.Changes:
     meeting = find_meeting(session, meeting_id)
-    found: Json = {"version": meeting.version, "status": _status(session, meeting)}
-    if since >= meeting.version:
-        return found | {"utterances": [], "points": [], "outcomes": []}
-    utterances = select(*(getattr(UtteranceRow, name) for name in _UTTERANCE_FIELDS))
-    utterances = utterances.filter_by(meeting_id=meeting_id).where(UtteranceRow.version > since)
-    rows = select(PointRow).filter_by(meeting_id=meeting_id).where(PointRow.version > since)
-    items = select(OutcomeRow).filter_by(meeting_id=meeting_id).where(OutcomeRow.version > since)
-    return found | {
-        "outcomes": [
-            _fields(row, _OUTCOME_FIELDS) | {"due_date": row.due_date and row.due_date.isoformat()}
-            for row in session.scalars(items.order_by(OutcomeRow.number))
-        ],
-        "utterances": [
-            row._asdict() for row in session.execute(utterances.order_by(UtteranceRow.version))
-        ],
-        "points": [
-            _fields(point, _POINT_FIELDS) | {"state": _point_state(point)}
-            for point in session.scalars(rows.order_by(PointRow.version))
-        ],
+
+    def changed(table: type[LineRow], shape: type[_Shape], by: str = "version") -> list[_Shape]:
+        """The table has a column for each of the shape's fields."""
+        if since >= meeting.version:
+            return []
+        query = select(*(getattr(table, name) for name in shape.__annotations__))
+        query = query.where(table.meeting_id == meeting_id, table.version > since)
+        rows = session.execute(query.order_by(getattr(table, by)))
+        return [cast(_Shape, row._asdict()) for row in rows]
+
+    return {
+        "version": meeting.version,
+        "status": _status(session, meeting),
+        "utterances": changed(UtteranceRow, shapes.UtteranceChange),
+        "points": changed(PointRow, shapes.PointChange),
+        "outcomes": changed(OutcomeRow, shapes.OutcomeChange, by="number"),
     }
 
 
-def order(book: Book) -> Json:
+def order(book: Book) -> shapes.Order:
     return {
         "utterances": book.pads.transcript.ids(),
         "points": [point.id for point in _points_in_order(book)],
@@ -97,25 +88,19 @@ def _points_in_order(book: Book) -> list[PointRow]:
     return list(dict.fromkeys(owner[id_] for id_ in book.pads.minutes.ids() if id_ in owner))
 
 
-def _point_state(point: PointRow) -> str:
-    if point.pending:
-        return "failed" if point.error else "pending"
-    return "withdrawn" if point.withdrawn else "written"
-
-
-def _status(session: Session, meeting: MeetingRow) -> Json:
+def _status(session: Session, meeting: MeetingRow) -> shapes.Status:
     jobs = select(JobRow).filter_by(meeting_id=meeting.id)
     held_up = session.scalars(jobs.where(JobRow.notice.is_not(None)))
-    return _fields(meeting, _SETTINGS) | {
-        "started_at": meeting.started_at.isoformat(),
+    return {
+        **_fields(meeting, shapes.Options),
         "state": _state(session, meeting.id),
         "ready": not instance.missing_workers(session),
         "delay": backlog.delay(session, meeting.id),
         "notices": sorted({_notice(job) for job in held_up}),
         "parked": parking.describe(session, meeting.id),
-        "attendees": [each.model_dump() for each in recording.attendees(session, meeting.id)],
+        "attendees": recording.attendees(session, meeting.id),
         "sittings": [
-            _fields(sitting, _SITTING_FIELDS)
+            _fields(sitting, shapes.Sitting)
             for sitting in recording.live_sittings(session, meeting.id)
         ],
     }
@@ -136,5 +121,5 @@ def _state(session: Session, meeting_id: str) -> State:
     return "processing" if job else "idle"
 
 
-def _fields(row: object, names: tuple[str, ...]) -> Json:
-    return {name: getattr(row, name) for name in names}
+def _fields(row: object, shape: type[_Shape]) -> _Shape:
+    return cast(_Shape, {name: getattr(row, name) for name in shape.__annotations__})

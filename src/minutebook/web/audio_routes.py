@@ -2,16 +2,17 @@
 
 import time
 
-from flask import Blueprint, request
-from flask.typing import ResponseReturnValue
+from flask import Blueprint
 
 from minutebook.errors import InputError, TooLargeError
 from minutebook.meeting import SAMPLE_RATE
 from minutebook.store import recording, speakers
 from minutebook.store.book import Book
 from minutebook.web import bodies
-from minutebook.web.context import instance, read_body, read_query
+from minutebook.web.answers import Clock
+from minutebook.web.context import instance
 from minutebook.web.metrics import CHUNKS
+from minutebook.web.operations import operation
 
 MAX_CHUNK_BYTES = 2 * SAMPLE_RATE
 
@@ -19,16 +20,18 @@ routes = Blueprint("audio", __name__)
 
 
 @routes.put("/sittings/<id:sitting_id>")
-def put_sitting(meeting_id: str, sitting_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.Sitting)
+@operation()
+def put_sitting(meeting_id: str, sitting_id: str, body: bodies.Sitting) -> Clock:
+    """Tell everyone who is recording. Repeat it every few seconds."""
     with instance().store.write(meeting_id) as book:
         recording.put_sitting(book, sitting_id, **body.model_dump())
     return _clock(book)
 
 
 @routes.put("/tracks/<id:track_id>")
-def put_track(meeting_id: str, track_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.Track)
+@operation()
+def put_track(meeting_id: str, track_id: str, body: bodies.Track) -> Clock:
+    """Create or rename a track."""
     with instance().store.write(meeting_id) as book:
         track = recording.put_track(book, track_id, body.sitting, mixed=body.mixed)
         if "speaker" in body.model_fields_set and track.speaker != body.speaker:
@@ -38,36 +41,37 @@ def put_track(meeting_id: str, track_id: str) -> ResponseReturnValue:
 
 
 @routes.put("/attendees/<id:attendee_id>")
-def put_attendee(meeting_id: str, attendee_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.Attendee)
+@operation()
+def put_attendee(meeting_id: str, attendee_id: str, body: bodies.Attendee) -> None:
+    """Create or change one stay in the room."""
     with instance().store.write(meeting_id) as book:
         recording.put_attendee(book, attendee_id, body.name, body.joined, body.left)
-    return "", 204
 
 
 @routes.post("/tracks/<id:track_id>/chunks/<int(signed=True):seq>")
-def add_chunk(meeting_id: str, track_id: str, seq: int) -> ResponseReturnValue:
+@operation()
+def add_chunk(
+    meeting_id: str, track_id: str, seq: int, query: bodies.ChunkQuery, body: bytes
+) -> None:
+    """Store up to one second of 16 kHz mono s16le."""
     if not 0 <= seq <= bodies.MAX_SEQ:
         raise InputError(f"SEQ counts from 0, up to {bodies.MAX_SEQ}.")
-    start = read_query(bodies.ChunkQuery).start
-    audio = request.get_data()
-    if len(audio) > MAX_CHUNK_BYTES:
+    if len(body) > MAX_CHUNK_BYTES:
         raise TooLargeError(f"A chunk holds up to one second of audio: {MAX_CHUNK_BYTES} bytes.")
-    if not audio or len(audio) % 2:
+    if not body or len(body) % 2:
         raise InputError("A chunk holds one or more whole samples: 16 kHz mono s16le.")
     with instance().store.write(meeting_id) as book:
-        recording.add_chunk(book, track_id, seq, start, audio)
+        recording.add_chunk(book, track_id, seq, query.start, body)
     CHUNKS.inc()
-    return "", 204
 
 
 @routes.post("/stop")
-def stop(meeting_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.Stop)
+@operation()
+def stop(meeting_id: str, body: bodies.Stop) -> None:
+    """End those tracks and that sitting; with no body, all."""
     with instance().store.write(meeting_id) as book:
         recording.stop(book, body.tracks, body.sitting)
-    return "", 204
 
 
-def _clock(book: Book) -> dict[str, float]:
+def _clock(book: Book) -> Clock:
     return {"now": max(time.time() - book.meeting.created_at, 0.0)}

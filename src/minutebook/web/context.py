@@ -1,16 +1,15 @@
-"""What the routes share: the instance that they serve, and the request's credentials and body."""
+"""What the routes share: the instance that they serve, and the request's credentials."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 from flask import current_app, request
-from pydantic import BaseModel
 
+from minutebook.meeting import Meeting
 from minutebook.minutes.choice import Menu
 from minutebook.settings import Settings
+from minutebook.store import views
 from minutebook.store.book import Store
-
-Body = TypeVar("Body", bound=BaseModel)
+from minutebook.store.review import review_if_edited
 
 
 @dataclass(frozen=True)
@@ -31,9 +30,8 @@ def bearer() -> str:
     return secret.strip() if scheme.lower() == "bearer" else ""
 
 
-def read_body(shape: type[Body]) -> Body:
-    return shape.model_validate_json(request.get_data() or b"{}")
-
-
-def read_query(shape: type[Body]) -> Body:
-    return shape.model_validate(request.args.to_dict())
+def read_whole(meeting_id: str) -> Meeting:
+    """With all that people have typed so far."""
+    review_if_edited(instance().store, meeting_id)
+    with instance().store.read(meeting_id) as book:
+        return views.whole(book)

@@ -3,14 +3,15 @@
 import secrets
 
 from flask import Blueprint, request
-from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ServiceUnavailable, Unauthorized
 
 from minutebook.languages import LANGUAGES
 from minutebook.store import meetings
 from minutebook.store.instance import missing_workers
 from minutebook.web import access, bodies
-from minutebook.web.context import bearer, instance, read_body
+from minutebook.web.answers import Readiness, Site, Started
+from minutebook.web.context import bearer, instance
+from minutebook.web.operations import operation
 
 routes = Blueprint("instance", __name__)
 
@@ -18,7 +19,9 @@ _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP
 
 
 @routes.get("/healthz")
-def health() -> ResponseReturnValue:
+@operation()
+def health() -> Readiness:
+    """Whether speech and minutes can be produced."""
     with instance().store.database.read() as session:
         if missing := missing_workers(session):
             raise ServiceUnavailable(f"Waiting for a worker for {' and '.join(missing)}.")
@@ -26,7 +29,8 @@ def health() -> ResponseReturnValue:
 
 
 @routes.get("/readyz")
-def readiness() -> ResponseReturnValue:
+@operation()
+def readiness() -> Readiness:
     """For a load balancer: audio and edits are accepted even while no worker runs."""
     if not instance().store.database.is_reachable():
         raise ServiceUnavailable("The database cannot be reached.")
@@ -34,7 +38,9 @@ def readiness() -> ResponseReturnValue:
 
 
 @routes.get("/api/instance")
-def describe() -> ResponseReturnValue:
+@operation()
+def describe() -> Site:
+    """What this instance offers."""
     settings = instance().settings
     return {
         "needs_key": _needs_key(),
@@ -46,12 +52,13 @@ def describe() -> ResponseReturnValue:
 
 
 @routes.post("/api/meetings")
-def start_meeting() -> ResponseReturnValue:
+@operation(status=201)
+def start_meeting(body: bodies.NewMeeting) -> Started:
+    """Start a meeting. From another computer, this takes the instance key."""
     if _needs_key() and not secrets.compare_digest(bearer().encode(), instance().key.encode()):
         raise Unauthorized(
             "Starting a meeting here needs the instance key. `minutebook key` prints it."
         )
-    body = read_body(bodies.NewMeeting)
     with instance().store.database.write() as session:
         meeting_id, token = meetings.create(
             session,
@@ -60,7 +67,7 @@ def start_meeting() -> ResponseReturnValue:
             word_count=body.word_count,
             model=instance().models.names[0],
         )
-    return {"id": meeting_id, "url": f"/m/{meeting_id}#{token}", "token": token}, 201
+    return {"id": meeting_id, "url": f"/m/{meeting_id}#{token}", "token": token}
 
 
 def _needs_key() -> bool:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import date
 
 from flask import Blueprint
-from flask.typing import ResponseReturnValue
 
 from minutebook.errors import InputError, NotFoundError
 from minutebook.minutes.outcomes.deadlines import day_said
@@ -15,26 +14,30 @@ from minutebook.store.book import Book
 from minutebook.store.review import review
 from minutebook.store.tables import OutcomeRow
 from minutebook.web import bodies
-from minutebook.web.context import instance, read_body
+from minutebook.web.answers import Created
+from minutebook.web.context import instance
+from minutebook.web.operations import operation
 
 routes = Blueprint("outcomes", __name__)
 
 
 @routes.post("/outcomes")
-def add(meeting_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.NewOutcome)
+@operation(status=201)
+def add(meeting_id: str, body: bodies.NewOutcome) -> Created:
+    """Add a confirmed decision or action."""
     with instance().store.write(meeting_id) as book:
         drafted = _draft(book, body) if body.sources else Outcome(body.kind, "", [])
         row = outcomes.create(book, replace(drafted, text=body.text or drafted.text))
         row.status = "confirmed"
         _apply(book, row, body)
         outcomes.look_again(book)  # a suggestion of the same thing gives way to it
-    return {"id": row.id}, 201
+    return {"id": row.id}
 
 
 @routes.patch("/outcomes/<id:outcome_id>")
-def change(meeting_id: str, outcome_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.OutcomeChange)
+@operation()
+def change(meeting_id: str, outcome_id: str, body: bodies.OutcomeChange) -> None:
+    """Change, confirm or dismiss a decision or an action."""
     with instance().store.write(meeting_id) as book:
         row = book.session.get(OutcomeRow, (meeting_id, outcome_id))
         if row is None:
@@ -50,7 +53,6 @@ def change(meeting_id: str, outcome_id: str) -> ResponseReturnValue:
             outcomes.look_again(book)  # brought back, it follows the talk again
         else:
             _apply(book, row, body)
-    return "", 204
 
 
 def _draft(book: Book, body: bodies.NewOutcome) -> Outcome:

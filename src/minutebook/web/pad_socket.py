@@ -16,7 +16,7 @@ from minutebook.store.book import Store, find_meeting
 from minutebook.store.database import UNAVAILABLE
 from minutebook.store.review import receive_update
 from minutebook.web import access
-from minutebook.web.meeting_routes import WRONG_LINK
+from minutebook.web.guard import WRONG_LINK
 from minutebook.web.rooms import Member, Message, Room, Rooms, as_message
 
 Result = TypeVar("Result")

@@ -6,13 +6,14 @@ process wrote it.
 
 import asyncio
 import contextlib
-import json
 import logging
 import time
-from typing import Any
+from collections.abc import Mapping
+
+from pydantic_core import to_json
 
 from minutebook.pads import protocol
-from minutebook.store import meetings, views
+from minutebook.store import meetings, shapes, views
 from minutebook.store.book import updates_since
 from minutebook.store.database import UNAVAILABLE, Database
 from minutebook.store.relay import Relay
@@ -79,15 +80,13 @@ class Room:
             # The text first: a point whose newest version is not in the pad would count as deleted.
             for update in updates:
                 self.broadcast(protocol.update_message(update))
-            is_news = (
-                any(changes[lines] for lines in ("utterances", "points", "outcomes"))
-                or changes["status"] != status
-            )
+            has_lines = any(isinstance(part, list) and part for part in changes.values())
+            is_news = has_lines or changes["status"] != status
             if is_news or time.monotonic() - sent_at > KEEPALIVE_SECONDS:
                 status, sent_at = changes["status"], time.monotonic()
                 self.broadcast(as_message("changes", changes))
 
-    def _read(self) -> tuple[views.Json, list[bytes]]:
+    def _read(self) -> tuple[shapes.Changes, list[bytes]]:
         with self._database.read() as session:
             changes = views.changes(session, self._meeting_id, self.version)
             return changes, updates_since(session, self._meeting_id, self.version)
@@ -140,5 +139,5 @@ class Rooms:
             return meetings.versions(session, meeting_ids)
 
 
-def as_message(kind: str, fields: dict[str, Any]) -> str:
-    return json.dumps({"type": kind} | fields, ensure_ascii=False)
+def as_message(kind: str, fields: Mapping[str, object]) -> str:
+    return to_json({"type": kind, **fields}).decode()

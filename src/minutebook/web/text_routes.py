@@ -1,26 +1,30 @@
 """Utterances, speakers and points, for the page's commands and for programs."""
 
 from flask import Blueprint
-from flask.typing import ResponseReturnValue
 
-from minutebook.store import edits, points, speakers, transcript, views
+from minutebook.store import edits, points, shapes, speakers, transcript, views
 from minutebook.store.review import review
 from minutebook.store.tables import UtteranceRow
 from minutebook.web import bodies
-from minutebook.web.context import instance, read_body
+from minutebook.web.answers import Created, CreatedLines
+from minutebook.web.context import instance
+from minutebook.web.operations import operation
 
 routes = Blueprint("text", __name__)
 
 
 @routes.get("/order")
-def read_order(meeting_id: str) -> ResponseReturnValue:
+@operation()
+def read_order(meeting_id: str) -> shapes.Order:
+    """The ids of all lines, as the pads have them."""
     with instance().store.read(meeting_id) as book:
         return views.order(book)
 
 
 @routes.post("/utterances")
-def add_utterances(meeting_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.NewUtterances)
+@operation(status=201)
+def add_utterances(meeting_id: str, body: bodies.NewUtterances) -> CreatedLines:
+    """Add lines to the transcript."""
     given_ids = {given.id for given in body.utterances if given.id}
     ids, new = [], []
     with instance().store.write(meeting_id) as book:
@@ -32,78 +36,81 @@ def add_utterances(meeting_id: str) -> ResponseReturnValue:
                 new.append(UtteranceRow(meeting_id=meeting_id, id=ids[-1], **fields))
         transcript.add(book, *new)
         points.close_passages(book)
-    return {"ids": ids}, 201
+    return {"ids": ids}
 
 
 @routes.put("/utterances/<id:utterance_id>")
-def add_own_utterance(meeting_id: str, utterance_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.OwnUtterance)
+@operation()
+def add_own_utterance(meeting_id: str, utterance_id: str, body: bodies.OwnUtterance) -> None:
+    """Add a person's line to the transcript."""
     with instance().store.write(meeting_id) as book:
         edits.add_utterance(book, utterance_id, body.text, body.after, body.speaker)
-    return "", 204
 
 
 @routes.patch("/utterances/<id:utterance_id>")
-def change_utterance(meeting_id: str, utterance_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.UtteranceChange)
+@operation()
+def change_utterance(meeting_id: str, utterance_id: str, body: bodies.UtteranceChange) -> None:
+    """Change a line's text or speaker."""
     with instance().store.write(meeting_id) as book:
         if body.text is not None:
             edits.edit_utterance(book, utterance_id, body.based_on, body.text)
         if "speaker" in body.model_fields_set:
             edits.change_speaker(book, utterance_id, body.speaker)
-    return "", 204
 
 
 @routes.delete("/utterances/<id:utterance_id>")
-def delete_utterance(meeting_id: str, utterance_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.Deletion)
+@operation()
+def delete_utterance(meeting_id: str, utterance_id: str, body: bodies.Deletion) -> None:
+    """Delete a line of the transcript."""
     with instance().store.write(meeting_id) as book:
         edits.edit_utterance(book, utterance_id, body.based_on, None)
-    return "", 204
 
 
 @routes.post("/speakers/rename")
-def rename_speaker(meeting_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.Rename)
+@operation()
+def rename_speaker(meeting_id: str, body: bodies.Rename) -> None:
+    """Rename a speaker on all lines, later ones too."""
     with instance().store.write(meeting_id) as book:
         review(book)
         speakers.rename(book, body.old, body.new)
-    return "", 204
 
 
 @routes.post("/points")
-def summarize_lines(meeting_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.Selection)
+@operation(status=202)
+def summarize_lines(meeting_id: str, body: bodies.Selection) -> Created:
+    """Write a point from just those lines."""
     with instance().store.write(meeting_id) as book:
-        return {"id": edits.summarize_lines(book, body.sources)}, 202
+        return {"id": edits.summarize_lines(book, body.sources)}
 
 
 @routes.put("/points/<id:point_id>")
-def add_own_point(meeting_id: str, point_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.OwnLine)
+@operation()
+def add_own_point(meeting_id: str, point_id: str, body: bodies.OwnLine) -> None:
+    """Add a person's own point."""
     with instance().store.write(meeting_id) as book:
         edits.add_point(book, point_id, body.text, body.after)
-    return "", 204
 
 
 @routes.patch("/points/<id:point_id>")
-def change_point(meeting_id: str, point_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.PointChange)
+@operation()
+def change_point(meeting_id: str, point_id: str, body: bodies.PointChange) -> None:
+    """Reword a point, which freezes it."""
     with instance().store.write(meeting_id) as book:
         edits.edit_point(book, point_id, body.based_on, body.text)
-    return "", 204
 
 
 @routes.delete("/points/<id:point_id>")
-def delete_point(meeting_id: str, point_id: str) -> ResponseReturnValue:
-    body = read_body(bodies.Deletion)
+@operation()
+def delete_point(meeting_id: str, point_id: str, body: bodies.Deletion) -> None:
+    """Delete a point."""
     with instance().store.write(meeting_id) as book:
         edits.edit_point(book, point_id, body.based_on, None)
-    return "", 204
 
 
 @routes.post("/points/<id:point_id>/regenerate")
-def regenerate_point(meeting_id: str, point_id: str) -> ResponseReturnValue:
+@operation(status=202)
+def regenerate_point(meeting_id: str, point_id: str) -> Created:
+    """Unfreeze a point and write it anew."""
     with instance().store.write(meeting_id) as book:
         edits.regenerate(book, point_id)
-    return {"id": point_id}, 202
+    return {"id": point_id}

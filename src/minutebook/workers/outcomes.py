@@ -1,28 +1,25 @@
 """Keeps a meeting's suggested decisions and actions in step with its transcript."""
 
-from collections.abc import Callable
-
 from minutebook.minutes.chat_summarizer import PREFIX
-from minutebook.minutes.outcomes.finder import Finder
-from minutebook.minutes.points import Writer
 from minutebook.minutes.suggestions import suggest
 from minutebook.store import outcomes, points, transcript
 from minutebook.store.book import Store
 from minutebook.store.review import review
 from minutebook.store.tables import MemoRow
+from minutebook.workers.models import Models
 
 
-def find_outcomes(
-    store: Store, meeting_id: str, finder: Finder, writer_named: Callable[[str], Writer]
-) -> None:
+def find_outcomes(store: Store, meeting_id: str, models: Models) -> None:
     with store.read(meeting_id) as book:
         meeting, utterances = book.meeting, transcript.read(book)
         stored = book.session.get(MemoRow, meeting_id)
     memo = dict(stored.data) if stored else {}
     # Only a chat model has a part in this, so no other is waited for.
-    writer = writer_named(meeting.model) if meeting.model.startswith(PREFIX) else None
+    writer = models.writer_named(meeting.model) if meeting.model.startswith(PREFIX) else None
     try:
-        found = suggest(utterances, finder, writer, meeting.language, meeting.started_at, memo)
+        found = suggest(
+            utterances, models.finder, writer, meeting.language, meeting.started_at, memo
+        )
     finally:  # what a chat model has answered is not asked again after a failure
         with store.write(meeting_id) as book:
             book.session.merge(MemoRow(meeting_id=meeting_id, data=memo))

@@ -2,12 +2,12 @@
 
 import os
 import threading
-import time
 from functools import partial
 
 from minutebook import monitoring
 from minutebook.devices import resolve
 from minutebook.minutes.choice import choose_summarizer, default_summarizer
+from minutebook.minutes.embedding import EmbedderChoice
 from minutebook.minutes.judge import JudgeChoice
 from minutebook.minutes.outcomes.finder import load_finder
 from minutebook.minutes.points import Writer
@@ -21,8 +21,9 @@ from minutebook.speech.speakers.model import load_encoder
 from minutebook.speech.voice_activity import VoiceDetector
 from minutebook.store.book import Store
 from minutebook.store.database import Database
-from minutebook.store.instance import forget_workers
 from minutebook.store.jobs import Queue
+from minutebook.workers import chores
+from minutebook.workers.models import Models
 from minutebook.workers.runner import Handler, Runner
 from minutebook.workers.shelf import Shelf
 from minutebook.workers.summarization import Summarization
@@ -35,8 +36,6 @@ def run_worker(queue: Queue, settings: Settings) -> None:
     at_once = jobs_at_once(queue, settings)
     store = Store(Database(settings))
     source = open_queue(settings, store.database)
-    with store.database.write() as session:
-        forget_workers(session, queue, seen_before=time.time() - 3600)
     ready = threading.Event()
     monitoring.start(settings, is_ready=ready.is_set)
     # A worker reports itself alive only once its default model is loaded.
@@ -77,8 +76,11 @@ def _summarization(store: Store, settings: Settings) -> Handler:
     default.fetch(cache)
     if isinstance(default, Seq2SeqChoice):  # a server that is away holds up only its own points
         shelf.get(default)
-    finder = load_finder()
-    judge = JudgeChoice().load(cache, threads)
-    return Summarization(
-        store, lambda name: shelf.get(choose_summarizer(name, settings)), finder, judge
+    models = Models(
+        writer_named=lambda name: shelf.get(choose_summarizer(name, settings)),
+        finder=load_finder(),
+        judge=JudgeChoice().load(cache, threads),
+        embedder=EmbedderChoice().load(cache, threads),
     )
+    threading.Thread(target=chores.run_forever, args=(store, settings), daemon=True).start()
+    return Summarization(store, models)

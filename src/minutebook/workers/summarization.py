@@ -1,34 +1,24 @@
 """Keeps the minutes in step with the transcript."""
 
 import time
-from collections.abc import Callable
 
 from minutebook.errors import ModelError
-from minutebook.minutes.judge import Judge
-from minutebook.minutes.outcomes.finder import Finder
-from minutebook.minutes.points import Writer, write_point
+from minutebook.minutes.points import write_point
 from minutebook.store import meetings, points, recording
 from minutebook.store.book import Book, Store
 from minutebook.store.jobs import Job, Kind, has_job, schedule
 from minutebook.store.review import review, review_if_edited
 from minutebook.store.tables import PointRow
+from minutebook.workers.models import Models
 from minutebook.workers.outcomes import find_outcomes
 from minutebook.workers.runner import cause
 from minutebook.workers.shelf import StillFetchingError
 
 
 class Summarization:
-    def __init__(
-        self,
-        store: Store,
-        summarizer_named: Callable[[str], Writer],
-        finder: Finder,
-        judge: Judge | None = None,
-    ) -> None:
-        self._finder = finder
-        self._judge = judge
+    def __init__(self, store: Store, models: Models) -> None:
         self._store = store
-        self._summarizer_named = summarizer_named
+        self._models = models
 
     def __call__(self, job: Job) -> float | None:
         review_if_edited(self._store, job.meeting_id)  # which is all that a review job asks
@@ -36,7 +26,7 @@ class Summarization:
             case Kind.POINT:
                 self._write_point(job.meeting_id, job.subject)
             case Kind.OUTCOMES:
-                find_outcomes(self._store, job.meeting_id, self._finder, self._summarizer_named)
+                find_outcomes(self._store, job.meeting_id, self._models)
             case Kind.MODEL:
                 self._fetch_model(job.meeting_id)
             case Kind.FINISH:
@@ -53,10 +43,11 @@ class Summarization:
             model, language = book.meeting.model, book.meeting.language
         if not point.pending:
             return
+        judge = self._models.judge
         try:
-            summarizer = self._summarizer_named(model)
+            summarizer = self._models.writer_named(model)
             began = time.perf_counter()
-            draft = write_point(passage, summarizer, language, self._judge, context, insist=insist)
+            draft = write_point(passage, summarizer, language, judge, context, insist=insist)
         except StillFetchingError:
             raise
         except Exception as error:
@@ -80,7 +71,7 @@ class Summarization:
             return
         failure = None
         try:
-            self._summarizer_named(wanted)
+            self._models.writer_named(wanted)
         except ModelError as error:
             failure = str(error)
         with self._store.write(meeting_id) as book:

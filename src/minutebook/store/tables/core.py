@@ -1,10 +1,14 @@
-"""The tables. Moments are Unix times; `start` and `end` count from the meeting's creation."""
+"""A meeting, its speech, pads and jobs.
+
+Moments are Unix times; `start` and `end` count from the meeting's creation.
+"""
 
 from datetime import UTC, date, datetime
 from enum import StrEnum
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, ColumnElement, Double, ForeignKey, Index, MetaData, Text
+from sqlalchemy import JSON, ColumnElement, Double, ForeignKey, Index, MetaData, Text, case
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, mapped_column
 
 
@@ -179,6 +183,16 @@ class PointRow(LineRow):
     quotation: Mapped[bool] = mapped_column(default=False)
     model: Mapped[str | None] = mapped_column(default=None)
     seconds: Mapped[float | None] = mapped_column(default=None)
+
+    @hybrid_property
+    def state(self) -> ColumnElement[str]:
+        failed = PointRow.pending & PointRow.error.is_not(None)
+        return case(
+            (failed, "failed"),
+            (PointRow.pending, "pending"),
+            (PointRow.withdrawn, "withdrawn"),
+            else_="written",
+        )
 
 
 class OutcomeRow(LineRow, kw_only=True):

@@ -1,0 +1,8 @@
+"""Topics, and which points stand under them."""
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    pass

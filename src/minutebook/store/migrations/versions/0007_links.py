@@ -1,0 +1,8 @@
+"""Links, and the limits on guessing them."""
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    pass

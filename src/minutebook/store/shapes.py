@@ -1,0 +1,89 @@
+"""The JSON by which pages and programs follow a meeting."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from minutebook.meeting import Attendee, State, UtteranceKind
+
+
+class LineChange(TypedDict):
+    id: str
+    text: str
+    edited: bool
+    deleted: bool
+
+
+class UtteranceChange(LineChange):
+    speaker: str | None
+    start: float | None
+    end: float | None
+    kind: UtteranceKind
+    withdrawn: bool
+
+
+class PointChange(LineChange):
+    sources: list[str]
+    quotation: bool
+    state: Literal["pending", "written", "withdrawn", "failed"]
+    error: str | None
+    versions: dict[str, str]
+    passage: list[str]
+    model: str | None
+    seconds: float | None
+
+
+class OutcomeChange(LineChange):
+    kind: Literal["decision", "action"]
+    sources: list[str]
+    status: Literal["suggested", "confirmed", "done"]
+    owner: str | None
+    due: str | None
+    due_date: date | None
+    withdrawn: bool
+
+
+class Sitting(TypedDict):
+    id: str
+    recorder: str
+    source: str
+    room: str | None
+    paused: bool
+
+
+class Options(TypedDict):
+    """The part of the status that is in the meeting's own row."""
+
+    title: str
+    language: str
+    started_at: datetime
+    agenda: list[str]
+    word_count: int
+    speaker_count: int | None
+    model: str
+    wanted_model: str | None
+    model_error: str | None
+
+
+class Status(Options):
+    state: State
+    ready: bool
+    delay: float
+    notices: list[str]
+    parked: list[str]
+    attendees: list[Attendee]
+    sittings: list[Sitting]
+
+
+class Changes(TypedDict):
+    version: int
+    status: Status
+    utterances: list[UtteranceChange]
+    points: list[PointChange]
+    outcomes: list[OutcomeChange]
+
+
+class Order(TypedDict):
+    utterances: list[str]
+    points: list[str]

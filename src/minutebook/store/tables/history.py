@@ -1,0 +1,1 @@
+"""People's lists of meetings, and the search index."""

@@ -1,0 +1,1 @@
+"""Links, and the limits on guessing them."""

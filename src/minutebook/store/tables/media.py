@@ -1,0 +1,1 @@
+"""Files being imported, and the speech that is kept."""

@@ -1,0 +1,1 @@
+"""Topics, and which points stand under them."""

@@ -1,0 +1,41 @@
+"""The shapes of short answers."""
+
+from typing_extensions import TypedDict
+
+
+class Fault(TypedDict):
+    error: str
+
+
+class Readiness(TypedDict):
+    ready: bool
+
+
+class Site(TypedDict):
+    needs_key: bool
+    public_url: str | None
+    jitsi_url: str | None
+    languages: dict[str, str]
+    models: list[str]
+
+
+class Started(TypedDict):
+    id: str
+    url: str
+    token: str
+
+
+class Clock(TypedDict):
+    now: float
+
+
+class Created(TypedDict):
+    id: str
+
+
+class CreatedLines(TypedDict):
+    ids: list[str]
+
+
+class Retried(TypedDict):
+    retried: int

@@ -1,0 +1,35 @@
+"""Upkeep that no meeting asks for. Any number of workers may do it at once."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from minutebook.settings import Settings
+from minutebook.store.book import Store
+from minutebook.store.instance import forget_workers
+from minutebook.store.jobs import Queue
+
+log = logging.getLogger(__name__)
+
+EVERY_SECONDS = 60.0
+
+
+def _forget_workers(store: Store, settings: Settings) -> None:
+    with store.database.write() as session:
+        for queue in Queue:
+            forget_workers(session, queue, seen_before=time.time() - 3600)
+
+
+CHORES: list[Callable[[Store, Settings], None]] = [
+    _forget_workers,
+]
+
+
+def run_forever(store: Store, settings: Settings) -> None:
+    while True:
+        for chore in CHORES:
+            try:
+                chore(store, settings)
+            except Exception:
+                log.exception("Upkeep failed, and will be tried again")
+        time.sleep(EVERY_SECONDS)

@@ -1,0 +1,17 @@
+"""The models that the summarization worker's jobs share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from minutebook.minutes.embedding import Embedder
+from minutebook.minutes.judge import Judge
+from minutebook.minutes.outcomes.finder import Finder
+from minutebook.minutes.points import Writer
+
+
+@dataclass
+class Models:
+    writer_named: Callable[[str], Writer]
+    finder: Finder
+    judge: Judge | None
+    embedder: Embedder
