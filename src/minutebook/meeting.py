@@ -26,6 +26,16 @@ class Word(Record):
     text: str
     start: Seconds
     end: Seconds
+    confidence: float = 1.0  # the recognizer's, from 0 to 1
+
+
+class Term(Record):
+    """An entry of the glossary. One that is `removed` keeps its name from being seeded again."""
+
+    text: str
+    heard_as: list[str] = []  # what the recognizer has written for it
+    source: Literal["person", "name", "agenda"] = "person"
+    removed: bool = False
 
 
 class Utterance(Record):
@@ -95,6 +105,7 @@ class Meeting(Record):
     state: State = "idle"
     agenda: list[str] = []
     attendees: list[Attendee] = []
+    glossary: list[Term] = []
     utterances: list[Utterance] = []
     points: list[Point] = []
     decisions: list[Decision] = []

@@ -34,7 +34,7 @@ class Scripted:
     def __init__(self, *texts):
         self.texts = texts
 
-    def recognize(self, samples, language):
+    def recognize(self, samples, language, terms):
         return [Word(text=text, start=i + 0.2, end=i + 1) for i, text in enumerate(self.texts)]
 
 

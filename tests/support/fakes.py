@@ -51,7 +51,7 @@ class ScriptedFinder(Scripted):
 class MeasuringRecognizer(Scripted):
     """Hears one word, which differs if a single sample does."""
 
-    def recognize(self, samples, language):
+    def recognize(self, samples, language, terms=()):
         self._called(len(samples))
         name = f"heard{zlib.crc32(samples.tobytes())}"
         return [Word(text=name, start=0, end=len(samples) / SAMPLE_RATE)]

@@ -56,4 +56,4 @@ def remembering_parakeet():
     """The real recognizer, which hears the same audio only once in a run."""
     parakeet = choose_recognizer("parakeet", "", "en").load(ModelCache(DEFAULT_MODELS_DIR), 1)
     recognize = cache(lambda data: parakeet.recognize(np.frombuffer(data, np.float32), "en"))
-    return SimpleNamespace(recognize=lambda samples, language: recognize(samples.tobytes()))
+    return SimpleNamespace(recognize=lambda samples, *_: recognize(samples.tobytes()))

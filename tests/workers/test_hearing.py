@@ -11,7 +11,7 @@ def test_a_withdrawn_echo_leaves_no_voice_behind(desk):
     ada, ben, _ = sample_tracks()
     tab = joined(ada.clip(1), np.zeros(6 * SAMPLE_RATE, np.float32))
     own = joined(np.zeros(6 * SAMPLE_RATE, np.float32), ben.clip(0))[: len(tab)]
-    desk.recognizer.recognize = lambda samples, language: [
+    desk.recognizer.recognize = lambda samples, *_: [
         Word(text="Words.", start=0.2, end=len(samples) / SAMPLE_RATE - 0.2)
     ]
     send(desk, "room", own + echo_of(tab), mixed=True)
