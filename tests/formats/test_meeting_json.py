@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minutebook.errors import InputError
-from minutebook.formats import meeting_json
+from minutebook.formats import meeting_json, reading
 
 WHOLE = {
     "format": 1,
@@ -94,9 +94,9 @@ def lines(*entries):
         ('{"title": "é"}'.encode("latin-1"), "save it as UTF-8"),
         pytest.param(b"[" * 100_000, "nested more than", id="deep"),
         pytest.param(b'{"utterances":' + b"[" * 99 + b"]" * 99 + b"}", "nested more", id="nested"),
-        pytest.param(b"9" * 5000, "too many digits", id="digits"),
+        pytest.param(b'{"a": ' + b"9" * 5000, "too many digits", id="digits"),
         ([{"text": "A"}], "not meeting JSON"),
-        ({"segments": []}, "not meeting JSON"),
+        ({"lines": []}, "not meeting JSON"),
         ({"format": 2, "utterances": []}, "reads format 1, not format 2"),
         ({"utterances": "A"}, "utterances: should be a list"),
         (lines("A"), "utterances[0]: should be an object"),
@@ -125,7 +125,7 @@ def test_a_fault_names_the_file_the_place_and_the_cause(read, content, cause):
 def test_a_missing_or_oversized_file_is_refused(read, tmp_path):
     with pytest.raises(InputError, match=r"gone\.json: cannot be read: No such file"):
         meeting_json.read(tmp_path / "gone.json")
-    at_the_limit = b'{"utterances": []}'.ljust(meeting_json.MAX_BYTES)
+    at_the_limit = b'{"utterances": []}'.ljust(reading.MAX_BYTES)
     assert read(at_the_limit).utterances == []
     with pytest.raises(InputError, match="larger than 20 MB"):
         read(at_the_limit + b" ")

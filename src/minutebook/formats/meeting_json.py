@@ -11,7 +11,6 @@ from pydantic import ValidationError
 from minutebook.errors import InputError
 from minutebook.meeting import Action, Decision, Meeting, Point, Record, Topic, Utterance
 
-MAX_BYTES = 20_000_000
 MAX_DEPTH = 32
 MAX_SOURCES = 100_000
 
@@ -30,39 +29,38 @@ def write(meeting: Meeting) -> str:
 
 
 def read(path: Path) -> Meeting:
-    """Only `utterances[].text` is required. Given ids are kept, and missing ones are made up."""
+    from minutebook.formats import reading
+
     try:
-        return _meeting(_load(path))
+        with path.open("rb") as file:
+            return reading.read(file.read(reading.MAX_BYTES + 1))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _load(path: Path) -> Any:
+def parse(text: str) -> Any:
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
-    if len(content) > MAX_BYTES:
-        raise InputError(f"larger than {MAX_BYTES // 1_000_000} MB, the limit for meeting JSON")
-    try:
-        return json.loads(content)
+        return json.loads(text)
     except json.JSONDecodeError as error:
-        if not error.doc.strip():
-            raise InputError("the file is empty") from None
         cause = "more follows the meeting" if error.msg == "Extra data" else error.msg
         raise InputError(
             f"not valid JSON at line {error.lineno}, column {error.colno}: {cause}"
         ) from None
-    except UnicodeDecodeError as error:
-        raise InputError(f"not Unicode text at byte {error.start}; save it as UTF-8") from None
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except ValueError:
         raise InputError("a number has too many digits") from None
 
 
-def _meeting(data: Any) -> Meeting:
+def validated(kind: type[_Record], data: Any) -> _Record:
+    """Another tool's JSON as a record, with its faults named as those of meeting JSON are."""
+    return _record(kind, _checked(data, "", 0), "")
+
+
+def meeting_of(data: Any) -> Meeting:
+    """Only `utterances[].text` is required. Given ids are kept, and missing ones are made up."""
     if not isinstance(data, dict) or data.get("utterances") is None:
         raise InputError('not meeting JSON, which looks like {"utterances": [{"text": "..."}]}')
     if data.get("format") not in (None, 1, "1"):
@@ -79,8 +77,10 @@ def _meeting(data: Any) -> Meeting:
             for index, entry in enumerate(_list(data, "topics"))
         ],
     }
-    meeting = _record(Meeting, data | lists | {"format": 1}, "")
-    meeting.language = meeting.language.strip() or "en"
+    if isinstance(language := data.pop("language", ""), str):
+        language = language.strip()
+    stated = {} if language == "" else {"language": language}
+    meeting = _record(Meeting, data | lists | stated | {"format": 1}, "")
     if not _LANGUAGE_CODE.fullmatch(meeting.language):
         raise InputError(f"language: {meeting.language[:40]!r} is not a code such as en or pt-BR")
     for index, utterance in enumerate(meeting.utterances):

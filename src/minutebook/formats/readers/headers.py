@@ -1,0 +1,55 @@
+"""Turns under a line such as `Ada Novak  0:04`, which Teams and Otter both write."""
+
+import re
+from collections.abc import Sequence
+
+from minutebook.formats.readers import names
+from minutebook.formats.readers.turns import Line, Turn, opening, seconds
+
+_TIME = re.compile(r"\d{1,4}:\d[\d:]{0,6}")
+
+
+def find(lines: Sequence[Line]) -> dict[int, str]:
+    """The speaker, or "" if there is none, by the number of each line that heads a turn."""
+    wide, narrow = {}, {}
+    for line in lines:
+        time = line.text.rsplit(maxsplit=1)[-1]
+        if not _TIME.fullmatch(time):
+            continue
+        before = line.text.removesuffix(time)
+        name = before.rstrip()
+        if len(name) > names.MAX_NAME_CHARACTERS or names.labelled(name).speaker:
+            continue
+        if not name or len(before) - len(name) > 1 or before.endswith("\t"):
+            wide[line.number] = name
+        elif names.is_name(name) and not name.endswith(":"):
+            narrow[line.number] = name
+    # Speech can end in a time too ("Friday 10:30"), but with one space before it. So one space
+    # counts only after a known name, or in a file whose spaces have been tidied away.
+    known = set(wide.values()) - {""}
+    return wide | {number: name for number, name in narrow.items() if not known or name in known}
+
+
+def outweigh_labels(headers: dict[int, str], lines: Sequence[Line]) -> bool:
+    """Whether the file is laid out by these headers, and not as `Name: text`."""
+    first = min(headers, default=0)
+    labels = names.count_named([line.text for line in lines if line.number > first])
+    return sum(1 if name else 0.5 for name in headers.values()) > labels / 2
+
+
+def turns(lines: Sequence[Line], headers: dict[int, str]) -> list[Turn]:
+    before: list[Line] = []
+    found: list[Turn] = []
+    for line in lines:
+        # Straight under a header, a bare time is what was said.
+        said = (
+            headers.get(line.number) == "" and found and found[-1].speaker and not found[-1].parts
+        )
+        if line.number in headers and not (said and not line.blanks_before):
+            start = seconds(line.text.rsplit(maxsplit=1)[-1], line)
+            found.append(Turn(headers[line.number] or None, start))
+        elif found:
+            found[-1].parts.append(line.text)
+        else:
+            before.append(line)
+    return opening(before) + found

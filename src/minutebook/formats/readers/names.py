@@ -1,0 +1,95 @@
+"""Tells `Ada Novak: Good morning` from `There is one catch: the gutters`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from minutebook.formats.readers.turns import ends_sentence
+
+MAX_NAME_CHARACTERS = 100
+
+# A colon inside brackets belongs to the name. One in a time or an address parts nothing.
+_LABEL = re.compile(
+    r"(?:[-–•*]\s+|>>\s*)?"
+    r"((?:\([^()]{0,60}\)|[^:：]){1,100}+)"
+    r"(?:：|:(?!//|(?<=\d:)\d))"
+)
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_NEVER_IN_A_NAME = re.compile(r'^["“{<#]|[?!。，？！;={}]')
+_PARTICLES = re.compile(
+    r"al|and|bin|binti|da|das|de|del|della|den|der|di|dos|du|el|la|le|of|ten|ter|van|von|y|zu"
+    r"|(?:al-|el-|[dl]['’]|[ie])[A-Z].*"
+)
+_SENTENCE_WORDS = re.compile(
+    r"\b(?:a|about|also|are|as|be|but|here|i|is|it|like|my|one|our|said|says|so|that|the|there"
+    r"|these|thing|this|to|was|we|were|what|you)\b",
+    re.IGNORECASE,
+)
+# Words that people put before a colon, and that name nobody.
+_HEADINGS = re.compile(
+    r"(?:action(?: items?)?|agenda|absent|apologies|attendees|conclusion|date|deadline|decision"
+    r"|duration|example|first(?:ly)?|finally|fyi|however|important|item|language|location|meeting"
+    r"|minutes|n\.?b\.?|next(?: steps| meeting)?|notes?|ok(?:ay)?|option|outcome|p\.?s\.?"
+    r"|participants|place|present|problem|re|reminder|result|second(?:ly)?|source|speakers|step"
+    r"|subject|summary|third|time|title|to ?do|topic|total|transcript|update|venue|warning"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)(?: \d+)?",
+    re.IGNORECASE,
+)
+
+
+class Said(NamedTuple):
+    speaker: str | None
+    text: str
+
+
+def labelled(text: str) -> Said:
+    """Parted at the colon, if what stands before it could be a name at all."""
+    found = _LABEL.match(text)
+    label = found[1].strip() if found else ""
+    if not found or not label or _NEVER_IN_A_NAME.search(label) or _HEADINGS.fullmatch(label):
+        return Said(None, text)
+    if label.startswith("[") and _BRACKETED.fullmatch(label):
+        label = label[1:-1]
+    return Said(label, text[found.end() :].strip())
+
+
+def is_name(label: str) -> bool:
+    """Whether it is written as names are: a few words, with capitals if its script has them."""
+    words = _BRACKETED.sub(" ", label).split()
+    return (
+        len(label) <= MAX_NAME_CHARACTERS
+        and len(words) <= 8
+        and any(character.isalpha() for character in label)
+        and all(not word[0].islower() or _PARTICLES.fullmatch(word) for word in words)
+    )
+
+
+def count_named(texts: Sequence[str]) -> int:
+    return sum(1 for text in texts if (label := labelled(text).speaker) and is_name(label))
+
+
+def attribute(texts: Sequence[str], *, wrapped: bool = False) -> list[Said]:
+    """Each text's speaker, judged by the whole file: people also call themselves `pk910`.
+
+    With `wrapped`, a text may be the rest of the sentence above it.
+    """
+    candidates = [labelled(text) for text in texts]
+    counts = Counter(said.speaker for said in candidates if said.speaker)
+    names = {label for label in counts if is_name(label)}
+    nearly_all = counts.total() >= 0.8 * len(texts)
+
+    def is_speaker(label: str, index: int) -> bool:
+        if label in names:
+            return True
+        if len(label.split()) > 8 or _SENTENCE_WORDS.search(_BRACKETED.sub(" ", label)):
+            return nearly_all and counts[label] > 1
+        if counts[label] > 1:
+            return True
+        in_a_sentence = wrapped and names and index and not ends_sentence(texts[index - 1])
+        return nearly_all and not in_a_sentence
+
+    return [
+        said if said.speaker and is_speaker(said.speaker, index) else Said(None, texts[index])
+        for index, said in enumerate(candidates)
+    ]

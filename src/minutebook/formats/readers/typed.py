@@ -1,0 +1,118 @@
+"""`Name: text`, as people type it and as our own TXT has it, with or without times."""
+
+import re
+from collections.abc import Sequence
+
+from minutebook.formats.readers import names
+from minutebook.formats.readers.turns import (
+    Line,
+    Turn,
+    WallClock,
+    ends_sentence,
+    meeting_of,
+    opening,
+    seconds,
+)
+from minutebook.meeting import Meeting
+
+_TIME = r"\d{1,4}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?(?: ?[AaPp][Mm]\b)?"
+_TIME_FIRST = re.compile(
+    rf"([\[(])?({_TIME})(?: ?(?:-->|[-–]) ?{_TIME})?(?(1)[\])]:?|(?=\s|$))\s*+(?:[-–|]\s++)?"
+)
+_TIME_AFTER_NAME = re.compile(rf"([^:\[]{{1,100}}?) ?[\[(]({_TIME})[\])](?::|$)")
+_MARKDOWN = re.compile(r"^#{1,6} |^\*(?=[^* ].*\*$)")
+_BOLD = re.compile(r"\*\*([^*]{1,300})\*\*")
+_RULE = re.compile(r"[-_=* ]{3,}")
+_TITLE_FIELD = re.compile(r"(?:title|meeting|subject|topic): *", re.IGNORECASE)
+_TITLE_CHARACTERS = 120
+# A first time later than this is taken for a time of day.
+_LATEST_START = 5 * 3600
+
+
+def recognizes(lines: Sequence[Line]) -> bool:
+    """A letter or a report has the odd colon too, but most of its text comes before or between."""
+    marked = [
+        turn for turn in turns(without_markdown(lines)) if turn.speaker or turn.start is not None
+    ]
+    recurring = len({turn.speaker for turn in marked}) < len(marked)
+    spoken = sum(len(turn.parts) for turn in marked)
+    dense = len(marked) * (40 if recurring else 4) >= len(lines)
+    return dense and (len(lines) - spoken <= 20 or 2 * spoken >= len(lines))
+
+
+def read(lines: Sequence[Line]) -> Meeting:
+    lines = without_markdown(lines)
+    found = turns(lines)
+    first = lines[0].text
+    spoken = next((turn.parts[0] for turn in found if turn.parts), "")
+    is_title = len(first) <= _TITLE_CHARACTERS and not (
+        first.endswith((spoken, ":")) or _timed(lines[0])[0]
+    )
+    return meeting_of(found, title=_TITLE_FIELD.sub("", first, count=1) if is_title else "")
+
+
+def without_markdown(lines: Sequence[Line]) -> list[Line]:
+    """Without rules, and the marks of a heading or of bold type at the start of a line."""
+    plain = []
+    for line in lines:
+        text = line.text
+        if text[0] in "#*-_=[":
+            text = _BOLD.sub(r"\1", _MARKDOWN.sub("", text), count=1).strip()
+        if text and not _RULE.fullmatch(text):
+            plain.append(line if text == line.text else line._replace(text=text))
+    return plain
+
+
+def turns(lines: Sequence[Line]) -> list[Turn]:
+    """A line with no name and no time goes on from the one above. A time alone heads the turns."""
+    timed = [_timed(line) for line in lines]
+    texts = iter(names.attribute([text for _, text in timed if text], wrapped=True))
+    said = [next(texts) if text else names.Said(None, "") for _, text in timed]
+    if _opens_with_a_title(said) and not timed[0][0]:
+        said[0] = names.Said(None, lines[0].text)
+    stamped = 2 * sum(1 for time, _ in timed if time) > len(lines)
+    before: list[Line] = []
+    found: list[Turn] = []
+    heading: float | None = None
+    for line, (time, _), (speaker, text) in zip(lines, timed, said, strict=True):
+        if time and not (speaker or text):
+            heading = seconds(time, line)
+        # A wrapped line may well begin "10:30 on Friday".
+        elif speaker or (time and (stamped or line.text[0] == "[")):
+            found.append(Turn(speaker, seconds(time, line) if time else heading, parts=[text]))
+        elif found:
+            found[-1].parts.append(line.text)
+        elif heading is None:
+            before.append(line)
+        else:
+            found.append(Turn(None, heading, parts=[line.text]))
+    _from_the_start([turn for turn in found if turn.start is not None])
+    return opening(before) + found
+
+
+def _timed(line: Line) -> tuple[str | None, str]:
+    if found := _TIME_FIRST.match(line.text):
+        return found[2], line.text[found.end() :]
+    if (found := _TIME_AFTER_NAME.match(line.text)) and names.is_name(found[1]):
+        return found[2], f"{found[1]}: {line.text[found.end() :]}"
+    return None, line.text
+
+
+def _opens_with_a_title(said: Sequence[names.Said]) -> bool:
+    """`Roof Committee: March meeting` is no sentence, unlike the rest, and never speaks again."""
+    if len(said) < 3 or not said[0].speaker:
+        return False
+    (label, text), rest = said[0], [each for each in said[1:] if each.text]
+    return (
+        0 < len(text.split()) <= 8
+        and not ends_sentence(text)
+        and all(each.speaker != label for each in rest)
+        and 2 * sum(ends_sentence(each.text) for each in rest) > len(rest)
+    )
+
+
+def _from_the_start(timed: Sequence[Turn]) -> None:
+    if timed and (timed[0].start or 0) >= _LATEST_START:
+        clock = WallClock()
+        for turn in timed:
+            turn.start = clock.elapsed(turn.start or 0)
