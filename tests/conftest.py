@@ -37,6 +37,7 @@ def desk(empty_store, monkeypatch):
     desk = Desk(empty_store, monkeypatch)
     yield desk
     desk.database.engine.dispose()
+    assert not desk.contract.breaches
 
 
 @pytest.fixture(scope="session")

@@ -19,6 +19,7 @@ from minutebook.workers.models import Models
 from minutebook.workers.runner import Runner
 from minutebook.workers.summarization import Summarization
 from minutebook.workers.transcription import Transcription
+from tests.support.contract import Contract
 from tests.support.fakes import MeasuringRecognizer, ScriptedFinder, ScriptedSummarizer
 from tests.support.minutes import real_embedder
 
@@ -48,7 +49,8 @@ class Desk:
     def restart(self):
         """Forgets all that is not in the database. Each part has its own copy of the pads."""
         self.store = self.open_store()
-        self.http = create_flask(self.settings, self.store).test_client()
+        app = create_flask(self.settings, self.store)
+        self.http, self.contract = app.test_client(), Contract(app)
         self.handlers = {
             Queue.TRANSCRIPTION: Transcription(
                 self.open_store(),

@@ -17,7 +17,7 @@ from minutebook.settings import Settings
 from minutebook.store.book import Store
 from minutebook.store.database import UNAVAILABLE, Database
 from minutebook.store.instance import stored_key
-from minutebook.web import access, bodies, instance_routes, meeting_routes, pages
+from minutebook.web import access, bodies, instance_routes, meeting_routes, openapi, pages
 from minutebook.web.context import Instance, instance
 from minutebook.web.metrics import BacklogCollector
 from minutebook.web.pad_socket import PadSocket, Receive, Send
@@ -56,7 +56,7 @@ def create_flask(settings: Settings, store: Store) -> Flask:
     key = settings.instance_key or stored_key(store.database)[0]
     app.extensions["minutebook"] = Instance(settings, store, key, Menu(settings))
     app.url_map.converters["id"] = _IdConverter
-    for module in (pages, instance_routes, meeting_routes):
+    for module in (pages, openapi, instance_routes, meeting_routes):
         app.register_blueprint(module.routes)
     app.before_request(_check_request)
     app.after_request(_add_safety_headers)
