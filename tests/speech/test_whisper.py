@@ -40,7 +40,10 @@ def test_alone_or_in_a_batch_it_hears_what_faster_whisper_hears(whisper):
         segments, _ = whisper._model.transcribe(
             samples, language, temperature=0.0, without_timestamps=True, word_timestamps=True
         )
-        pieces = [Word(text=w.word, start=w.start, end=w.end) for w in next(segments).words]
+        pieces = [
+            Word(text=w.word, start=w.start, end=w.end, confidence=round(w.probability, 2))
+            for w in next(segments).words
+        ]
         expected.append(whole_words(pieces))
     assert whisper.recognize(*calls[0]) == expected[0]
     batch = together(whisper._hear, lambda call: whisper.recognize(*call), calls)

@@ -3,23 +3,24 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from minutebook.batching import Batcher
-from minutebook.meeting import SAMPLE_RATE, Word
+from minutebook.meeting import SAMPLE_RATE, Term, Word
 from minutebook.speech.decoding import Samples
 from minutebook.speech.onnx_session import open_session
 from minutebook.speech.recognizer import LONGEST_INPUT_SECONDS
+from minutebook.speech.terms import Trial, with_terms
+from minutebook.speech.transducer import WORD_START, Context, Costs, Matrix, Speller
 
 # The model's other languages are written in Latin letters.
 _SCRIPTS = {"bg": "CYRILLIC", "el": "GREEK", "ru": "CYRILLIC", "uk": "CYRILLIC"}
-_WORD_START = "▁"
 _MARK = re.compile(r"<.*>")
 # Up to this many words are too few for the model to tell the language by.
 _FEW_WORDS = 3
@@ -43,9 +44,10 @@ class Token(NamedTuple):
     piece: str
     frame: int
     duration: int
-
-
-Matrix = NDArray[np.float32]
+    probability: float
+    context: Context  # before it
+    spent: float  # the negative log-probability of the path before it
+    cost: float  # and of it, with its duration
 
 
 class Parakeet:
@@ -63,22 +65,31 @@ class Parakeet:
         # Marks such as <unk> and <blank> are not text.
         self._pieces = [_MARK.sub("", piece) for piece in self._model.pieces]
         self._piece_scripts = [_scripts(piece) for piece in self._pieces]
+        self._speller = Speller(
+            self._pieces, self._model.blank, self._model.durations, self._predict, self._join
+        )
 
-    def recognize(self, samples: Samples, language: str) -> list[Word]:
+    def recognize(self, samples: Samples, language: str, terms: Sequence[Term] = ()) -> list[Word]:
         seconds = len(samples) / SAMPLE_RATE
         if seconds > LONGEST_INPUT_SECONDS:
             raise ValueError(f"Speech must be cut to {LONGEST_INPUT_SECONDS} s at most")
         if seconds < self._model.frame_seconds or not samples.any():
             return []
-        frames = self.encode(samples)
+        return self.read(self.encode(samples), seconds, language, terms)
+
+    def read(
+        self, frames: Matrix, seconds: float, language: str, terms: Sequence[Term] = ()
+    ) -> list[Word]:
+        """The words in what `encode` gave."""
         # The model takes no language, and guesses badly from a word or two: "Yeah" becomes "Я".
         # Latin stays open to every language, for names, but not for a whole short reply.
         script = _SCRIPTS.get(language, "LATIN")
-        words = self._words(self._decode(frames, {script, "LATIN"}), seconds)
-        written = _scripts("".join(word.text for word in words))
-        if written and script not in written and len(words) <= _FEW_WORDS:
-            words = self._words(self._decode(frames, {script}), seconds)
-        return words
+        spelled = self._decode(frames, {script, "LATIN"})
+        written = _scripts("".join(token.piece for word in spelled for token in word))
+        if written and script not in written and len(spelled) <= _FEW_WORDS:
+            spelled = self._decode(frames, {script})
+        words = self._words(spelled, seconds)
+        return with_terms(words, terms, lambda trial: self._cost(trial, spelled, frames))
 
     def encode(self, samples: Samples) -> Matrix:
         model = self._model
@@ -102,47 +113,83 @@ class Parakeet:
         hops = round(self._model.frame_seconds * SAMPLE_RATE / self._model.hop_samples)
         return [frames[: math.ceil(n / hops)] for frames, n in zip(batch, lengths, strict=True)]
 
-    def _decode(self, frames: Matrix, scripts: set[str]) -> list[Token]:
+    def _predict(self, token: int, state: Matrix) -> Context:
+        return Context(*self._predictor.run(None, {"token": [token], "state": state}))
+
+    def _join(self, frame: Matrix, context: Context) -> Costs:
+        scores = self._joint.run(None, {"both": frame + context.prediction})[0][0]
+        count = len(self._pieces)
+        return Costs(_surprise(scores[:count]), _surprise(scores[count:]))
+
+    def _decode(self, frames: Matrix, scripts: set[str]) -> list[list[Token]]:
+        """The tokens of each word."""
         model = self._model
         state = np.zeros(self._predictor.get_inputs()[1].shape, np.float32)
-        prediction, state = self._predictor.run(None, {"token": [model.blank], "state": state})
-        tokens: list[Token] = []
+        context = self._predict(model.blank, state)
+        words: list[list[Token]] = []
         frame = at_this_frame = 0
+        spent = 0.0
         while frame < len(frames):
-            scores = self._joint.run(None, {"both": frames[frame] + prediction})[0][0]
-            token_scores = scores[: len(model.pieces)]
-            duration = model.durations[scores[len(model.pieces) :].argmax()]
-            token = int(token_scores.argmax())
+            costs = self._join(frames[frame], context)
+            duration = model.durations[costs.durations.argmin()]
+            token = int(costs.tokens.argmin())
             silent = token == model.blank
+            if not silent and not self._piece_scripts[token] <= scripts:
+                token = self._best_letters(costs.tokens, scripts)
+            cost = float(costs.tokens[token] + costs.durations.min())
             if not silent:
-                if not self._piece_scripts[token] <= scripts:
-                    token = self._best_letters(token_scores, scripts)
-                tokens.append(Token(self._pieces[token], frame, duration))
-                prediction, state = self._predictor.run(None, {"token": [token], "state": state})
+                piece, probability = self._pieces[token], math.exp(-costs.tokens[token])
+                if not words or piece.startswith(WORD_START):
+                    words.append([])
+                words[-1].append(Token(piece, frame, duration, probability, context, spent, cost))
+                context = self._predict(token, context.state)
+            spent += cost
             at_this_frame += 1
             if duration or silent or at_this_frame == model.most_tokens_per_frame:
                 frame += max(duration, 1)
                 at_this_frame = 0
-        return tokens
+        return [word for word in words if _text(word)]
 
-    def _best_letters(self, scores: NDArray[np.float32], scripts: set[str]) -> int:
+    def _best_letters(self, costs: Matrix, scripts: set[str]) -> int:
         # Merely masking other scripts would let a blank or a full stop win, and lose the word.
         allowed = [set() < written <= scripts for written in self._piece_scripts]
-        return int(np.where(allowed, scores, -np.inf).argmax())
+        return int(np.where(allowed, costs, np.inf).argmin())
 
-    def _words(self, tokens: list[Token], seconds: float) -> list[Word]:
+    def _words(self, spelled: list[list[Token]], seconds: float) -> list[Word]:
         words: list[Word] = []
-        for piece, frame, duration in tokens:
-            start = min(frame * self._model.frame_seconds, seconds)
-            if not words or piece.startswith(_WORD_START):
-                if words:
-                    words[-1].end = min(words[-1].end, start)
-                words.append(Word(text="", start=start, end=start))
-            words[-1].text += piece.replace(_WORD_START, "")
+        step = self._model.frame_seconds
+        for tokens in spelled:
+            start = end = min(tokens[0].frame * step, seconds)
+            if words:
+                words[-1].end = min(words[-1].end, start)
             # Punctuation is often emitted well into the pause that follows.
-            if any(map(str.isalnum, piece)):
-                words[-1].end = min(start + max(duration, 1) * self._model.frame_seconds, seconds)
-        return [word for word in words if word.text]
+            if letters := [token for token in tokens if any(map(str.isalnum, token.piece))]:
+                end = min(letters[-1].frame * step + max(letters[-1].duration, 1) * step, seconds)
+            confidence = round(math.prod(token.probability for token in letters), 2)
+            words.append(Word(text=_text(tokens), start=start, end=end, confidence=confidence))
+        return words
+
+    def _cost(self, trial: Trial, spelled: list[list[Token]], frames: Matrix) -> float:
+        """Both paths run on into the next word, which tells a name from its like."""
+        first, last = spelled[trial.first][0], spelled[trial.after - 1][-1]
+        text = f" {trial.text}".replace(" ", WORD_START)
+        if trial.after < len(spelled):
+            last = spelled[trial.after][0]
+            text += last.piece
+        own = last.spent + last.cost - first.spent
+        rest, until = frames[first.frame :], last.frame - first.frame
+        return self._speller.cost(text, rest, first.context, until, own + trial.allowance) - own
+
+
+def _text(tokens: list[Token]) -> str:
+    return "".join(token.piece for token in tokens).replace(WORD_START, "")
+
+
+def _surprise(scores: Matrix) -> Matrix:
+    """The negative of the log-softmax."""
+    below_best: Matrix = scores.max() - scores
+    below_best += np.log(np.exp(-below_best).sum())
+    return below_best
 
 
 def _scripts(text: str) -> set[str]:

@@ -1,9 +1,11 @@
 """What every recognizer offers."""
 
 import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Protocol
 
-from minutebook.meeting import Word
+from minutebook.meeting import Term, Word
 from minutebook.speech.decoding import Samples
 
 # The segmenter's longest speech, with room to spare.
@@ -11,11 +13,19 @@ LONGEST_INPUT_SECONDS = 20
 
 
 class Recognizer(Protocol):
-    def recognize(self, samples: Samples, language: str) -> list[Word]:
+    def recognize(self, samples: Samples, language: str, terms: Sequence[Term] = ()) -> list[Word]:
         """The words of one utterance, in order, timed from its first sample.
 
-        A word's text carries its punctuation, and no space at either end.
+        A word's text carries its punctuation, and no space at either end. Where one of the
+        terms fits the audio nearly as well as what was heard, it is written instead.
         """
+
+
+def join_words(words: Sequence[Word]) -> str:
+    return words[0].text + "".join(
+        f" {word.text}" if are_spaced(previous.text, word.text) else word.text
+        for previous, word in pairwise(words)
+    )
 
 
 def are_spaced(before: str, after: str) -> bool:

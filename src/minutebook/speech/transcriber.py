@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Self
 
-from minutebook.meeting import SAMPLE_RATE, Word
+from minutebook.meeting import SAMPLE_RATE, Term, Word
 from minutebook.speech.decoding import Samples
-from minutebook.speech.recognizer import Recognizer, are_spaced
+from minutebook.speech.recognizer import Recognizer, join_words
 from minutebook.speech.segmenter import Segmenter, Speech
 from minutebook.speech.voice_activity import VoiceDetector
 
@@ -23,22 +22,20 @@ class Heard:
 
     @classmethod
     def of(cls, words: Sequence[Word]) -> Self:
-        text = words[0].text + "".join(
-            f" {word.text}" if are_spaced(previous.text, word.text) else word.text
-            for previous, word in pairwise(words)
-        )
-        return cls(words[0].start, words[-1].end, text, list(words))
+        return cls(words[0].start, words[-1].end, join_words(words), list(words))
 
 
-def transcribe(speech: Speech, recognizer: Recognizer, language: str) -> Heard | None:
+def transcribe(
+    speech: Speech, recognizer: Recognizer, language: str, terms: Sequence[Term] = ()
+) -> Heard | None:
     """None if the speech holds no words."""
 
     def on_clock(seconds: float) -> float:
         return round(min(speech.start + seconds, speech.end), 3)
 
     words = [
-        Word(text=word.text, start=on_clock(word.start), end=on_clock(word.end))
-        for word in recognizer.recognize(speech.samples, language)
+        word.model_copy(update={"start": on_clock(word.start), "end": on_clock(word.end)})
+        for word in recognizer.recognize(speech.samples, language, terms)
     ]
     if not any(letter.isalnum() for word in words for letter in word.text):
         return None

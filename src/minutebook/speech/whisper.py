@@ -1,6 +1,9 @@
 """OpenAI's Whisper through faster-whisper."""
 
+import math
 import re
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple
@@ -15,9 +18,10 @@ from numpy.typing import NDArray
 from minutebook.batching import Batcher
 from minutebook.errors import ModelError
 from minutebook.languages import LANGUAGES
-from minutebook.meeting import SAMPLE_RATE, Word
+from minutebook.meeting import SAMPLE_RATE, Term, Word
 from minutebook.speech.decoding import Samples
-from minutebook.speech.recognizer import are_spaced
+from minutebook.speech.recognizer import are_spaced, join_words
+from minutebook.speech.terms import Trial, with_terms
 
 # Whisper learnt from subtitles, and where it hears no speech it writes what they show then:
 # a description of the sound, or the credits.
@@ -40,6 +44,8 @@ class Request(NamedTuple):
     """A column for each 10 ms."""
     language: str
     most_tokens: int
+    seconds: float
+    terms: Sequence[Term]
 
 
 class Whisper:
@@ -55,7 +61,7 @@ class Whisper:
         )
         self._hear = Batcher(self._hear_batch, key=lambda request: request.language)
 
-    def recognize(self, samples: Samples, language: str) -> list[Word]:
+    def recognize(self, samples: Samples, language: str, terms: Sequence[Term] = ()) -> list[Word]:
         if language not in self._model.supported_languages:
             raise ModelError(f"This Whisper model knows only English, not {LANGUAGES[language]}")
         # Before large-v3, Cantonese counted as Chinese.
@@ -66,17 +72,9 @@ class Whisper:
             return []
         features = self._model.feature_extractor(samples)[:, :-1]
         most_tokens = min(_MOST_TOKENS, round(_TOKENS_PER_SECOND * (seconds + 1)))
-        pieces = [
-            Word(
-                text=word["word"], start=min(word["start"], seconds), end=min(word["end"], seconds)
-            )
-            for word in self._hear(Request(features, language, most_tokens))
-        ]
-        if is_invented("".join(piece.text for piece in pieces)):
-            return []
-        return without_loops(whole_words(pieces))
+        return self._hear(Request(features, language, most_tokens, seconds, terms))
 
-    def _hear_batch(self, requests: list[Request]) -> list[list[dict[str, Any]]]:
+    def _hear_batch(self, requests: list[Request]) -> list[list[Word]]:
         model = self._model
         tokenizer = Tokenizer(
             model.hf_tokenizer, model.model.is_multilingual, "transcribe", requests[0].language
@@ -97,12 +95,20 @@ class Whisper:
         texts = [[t for t in result.sequences_ids[0] if t < tokenizer.eot] for result in results]
         lengths = [request.features.shape[1] for request in requests]
         alignments = model.find_alignment(tokenizer, texts, encoded, lengths)
-        return [
-            [] if _is_silence(result) else self._timed(tokenizer, text, alignment, length)
-            for result, text, alignment, length in zip(
-                results, texts, alignments, lengths, strict=True
-            )
-        ]
+        heard = []
+        for index, (request, result) in enumerate(zip(requests, results, strict=True)):
+            timed = self._timed(tokenizer, texts[index], alignments[index], lengths[index])
+            words = [] if _is_silence(result) else _words(timed, request.seconds)
+
+            @cache
+            def surprise(text: str, index: int = index) -> float:
+                """One pass of the decoder, which takes a text for each utterance of the batch."""
+                tokens = [*texts[:index], tokenizer.encode(f" {text}"), *texts[index + 1 :]]
+                aligned = model.model.align(encoded, tokenizer.sot_sequence, tokens, lengths)
+                return -sum(math.log(max(p, 1e-30)) for p in aligned[index].text_token_probs)
+
+            heard.append(with_terms(words, request.terms, partial(_cost, surprise, words)))
+        return heard
 
     def _timed(
         self, tokenizer: Tokenizer, text: list[int], alignment: Any, length: int
@@ -116,6 +122,27 @@ class Whisper:
             aligned, [[segment]], tokenizer, None, length, _OPENING, _CLOSING, 0.0
         )
         return list(segment["words"])
+
+
+def _words(timed: list[dict[str, Any]], seconds: float) -> list[Word]:
+    pieces = [
+        Word(
+            text=word["word"],
+            start=min(word["start"], seconds),
+            end=min(word["end"], seconds),
+            confidence=round(float(word["probability"]), 2),
+        )
+        for word in timed
+    ]
+    if is_invented("".join(piece.text for piece in pieces)):
+        return []
+    return without_loops(whole_words(pieces))
+
+
+def _cost(surprise: Callable[[str], float], words: list[Word], trial: Trial) -> float:
+    term = words[trial.first].model_copy(update={"text": trial.text})
+    tried = [*words[: trial.first], term, *words[trial.after :]]
+    return surprise(join_words(tried)) - surprise(join_words(words))
 
 
 def _is_silence(result: Any) -> bool:
@@ -138,8 +165,9 @@ def whole_words(pieces: list[Word]) -> list[Word]:
         if words and not piece.text[0].isspace() and are_spaced(words[-1].text, text):
             words[-1].text += text
             words[-1].end = piece.end
+            words[-1].confidence = min(words[-1].confidence, piece.confidence)
         else:
-            words.append(Word(text=text, start=piece.start, end=piece.end))
+            words.append(piece.model_copy(update={"text": text}))
     return words
 
 

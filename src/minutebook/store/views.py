@@ -9,6 +9,7 @@ from minutebook.meeting import Action, Decision, Meeting, Point, State
 from minutebook.pads.versions import version_id
 from minutebook.store import (
     backlog,
+    glossary,
     instance,
     outcomes,
     parking,
@@ -34,6 +35,7 @@ def whole(book: Book) -> Meeting:
         state=_state(session, meeting.id),
         agenda=meeting.agenda,
         attendees=recording.attendees(session, meeting.id),
+        glossary=glossary.read(session, meeting),
         utterances=list(utterances.values()),
         decisions=[item for item in standing if isinstance(item, Decision)],
         actions=[item for item in standing if isinstance(item, Action)],

@@ -13,7 +13,7 @@ from minutebook.speech.speakers.encoder import SpeakerEncoder
 from minutebook.speech.speakers.turns import find_turns
 from minutebook.speech.transcriber import transcribe
 from minutebook.speech.voice_activity import VoiceDetector
-from minutebook.store import audio, hearing, points, voices
+from minutebook.store import audio, glossary, hearing, points, voices
 from minutebook.store.book import Book, Store, find_meeting
 from minutebook.store.jobs import Job, Kind, schedule
 from minutebook.store.review import review
@@ -80,8 +80,11 @@ class Transcription:
                 late, in_late = self._segment_late(backlog.late)
                 speeches += in_late
 
+        terms = glossary.load(self._store, job.meeting_id) if speeches else []
         began = time.perf_counter()
-        heard = [transcribe(each, self._recognizer_for(language), language) for each in speeches]
+        heard = [
+            transcribe(each, self._recognizer_for(language), language, terms) for each in speeches
+        ]
         metrics.RECOGNITION_SECONDS.inc(time.perf_counter() - began)
         metrics.SPEECH_SECONDS.inc(sum(each.end - each.start for each in speeches))
         spoken = [

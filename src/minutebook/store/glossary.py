@@ -1,0 +1,86 @@
+"""A meeting's glossary: what people gave, over seeds that follow the names and the agenda."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import select, union
+from sqlalchemy.orm import Session
+
+from minutebook.errors import NotFoundError, TooLargeError
+from minutebook.meeting import Meeting, Term
+from minutebook.pads.lines import one_line
+from minutebook.speech.seeds import LONGEST_TERM, seeds
+from minutebook.store.book import Book, Store, find_meeting
+from minutebook.store.tables import AttendeeRow, MeetingRow, TrackRow, UtteranceRow
+from minutebook.store.tables.corrections import TermRow
+
+MOST_TERMS = 1000
+MOST_HEARD_AS = 20
+_MOST_ROWS = 10 * MOST_TERMS  # an export holds the seeds and the removed terms too
+
+
+def read(session: Session, meeting: MeetingRow) -> list[Term]:
+    """In alphabetical order, the removed ones too."""
+    rows = session.scalars(select(TermRow).filter_by(meeting_id=meeting.id))
+    given = {row.key: Term.model_validate(row, from_attributes=True) for row in rows}
+    seeded = seeds(_names(session, meeting), meeting.agenda)[:MOST_TERMS]
+    terms = {term.text.casefold(): term for term in seeded} | given
+    return [terms[key] for key in sorted(terms)]
+
+
+def load(store: Store, meeting_id: str) -> list[Term]:
+    with store.database.read() as session:
+        return read(session, find_meeting(session, meeting_id))
+
+
+def add(book: Book, text: str, heard_as: Iterable[str], *, replacing: str | None = None) -> None:
+    """A known term gains these mishearings. One that is being replaced loses its own."""
+    if replacing is not None:
+        remove(book, replacing)
+    standing = _standing(book)
+    known = standing.get(text.casefold())
+    if not known and len(standing) >= MOST_TERMS:
+        raise TooLargeError(f"The glossary is full, at {MOST_TERMS:,} terms. Remove some first.")
+    term = known or Term(text=text)
+    _put(book, term.model_copy(update={"text": text, "heard_as": [*term.heard_as, *heard_as]}))
+
+
+def remove(book: Book, text: str) -> None:
+    term = _standing(book).get(text.casefold())
+    if term is None:
+        raise NotFoundError("That term is not in the glossary. Someone may have just removed it.")
+    _put(book, term.model_copy(update={"heard_as": [], "removed": True}))
+
+
+def restore(book: Book, meeting: Meeting) -> None:
+    """Adds the terms of an imported or an earlier meeting. Those that people gave here win."""
+    taken = set(book.session.scalars(select(TermRow.key).filter_by(meeting_id=book.meeting.id)))
+    for term in meeting.glossary:
+        text = one_line(term.text)
+        if len(text) > LONGEST_TERM or any(len(heard) > LONGEST_TERM for heard in term.heard_as):
+            raise TooLargeError(f"glossary: a term is longer than {LONGEST_TERM} characters")
+        if text and text.casefold() not in taken:
+            taken.add(text.casefold())
+            _put(book, term.model_copy(update={"text": text}))
+        if len(taken) > _MOST_ROWS:
+            raise TooLargeError(f"glossary: it holds more than {_MOST_ROWS:,} terms")
+
+
+def _standing(book: Book) -> dict[str, Term]:
+    terms = read(book.session, book.meeting)
+    return {term.text.casefold(): term for term in terms if not term.removed}
+
+
+def _put(book: Book, term: Term) -> None:
+    heard_as = {heard.casefold(): heard for heard in map(one_line, term.heard_as) if heard}
+    fields = term.model_dump() | {"heard_as": list(heard_as.values())[-MOST_HEARD_AS:]}
+    book.session.merge(TermRow(meeting_id=book.meeting.id, key=term.text.casefold(), **fields))
+
+
+def _names(session: Session, meeting: MeetingRow) -> list[str]:
+    """As people have renamed them. A mixed track is named after its source, not a person."""
+    query = union(
+        select(UtteranceRow.speaker).filter_by(meeting_id=meeting.id),
+        select(TrackRow.speaker).filter_by(meeting_id=meeting.id, mixed=False),
+        select(AttendeeRow.name).filter_by(meeting_id=meeting.id),
+    )
+    return sorted(meeting.speaker_names.get(name, name) for name in session.scalars(query) if name)
