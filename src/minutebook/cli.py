@@ -148,6 +148,33 @@ def key(settings: Settings) -> None:
 
 @app.command()
 @with_settings(*STORE)
+def backup(
+    settings: Settings, file: Annotated[Path, Argument(help="Or - for standard output.")]
+) -> None:
+    """Write every meeting to one file. Minutebook may be running."""
+    from minutebook.commands.backup import back_up
+
+    back_up(settings, file)
+
+
+@app.command()
+@with_settings(*STORE)
+def restore(
+    settings: Settings,
+    file: Annotated[Path, Argument(help="A backup, or - for standard input.")],
+    existing: Annotated[
+        Literal["refuse", "keep", "replace"],
+        Option(envvar="MINUTEBOOK_EXISTING", help="What to do about meetings that are here too."),
+    ] = "refuse",
+) -> None:
+    """Add a backup's meetings, all or none. Minutebook may be running."""
+    from minutebook.commands.backup import restore
+
+    restore(settings, file, existing)
+
+
+@app.command()
+@with_settings(*STORE)
 def retry(settings: Settings) -> None:
     """Try all parked work again, in every meeting."""
     from minutebook.store.book import Store

@@ -21,6 +21,10 @@ _FLAGS: dict[str, tuple[Any, str]] = {
     "port": (int, "Port to listen on. Default: 7777"),
     "public_url": (str, "The address at which colleagues reach this server."),
     "jitsi_url": (str, "The Jitsi server that a bare room name is on."),
+    "proxies": (int, "Proxies in front that add to X-Forwarded-For. Default: 1 with an https URL"),
+    "starts_per_minute": (int, "New meetings from one address; 0 is no limit. Default: 100"),
+    "guesses_per_minute": (int, "Wrong links or keys from one address, likewise. Default: 30"),
+    "retention_days": (float, "Delete a meeting this long after its last change. Default: never"),
     "data_dir": (Path, "Where meetings are kept."),
     "database_url": (str, "postgresql://… Default: SQLite in --data-dir"),
     "broker_url": (str, "amqp://… Default: the database is the queue"),
@@ -42,8 +46,8 @@ _FLAGS: dict[str, tuple[Any, str]] = {
 }
 
 STORE = ("data_dir", "database_url")
-SERVICE = ("host", *STORE, "broker_url", "metrics_port", "log_format")
-SITE = ("port", "public_url", "jitsi_url")
+SERVICE = ("host", *STORE, "broker_url", "metrics_port", "log_format", "retention_days")
+SITE = ("port", "public_url", "jitsi_url", "proxies", "starts_per_minute", "guesses_per_minute")
 SPEECH = ("models_dir", "recognizer", "whisper")
 MINUTES = ("summarizers", "chat_url", "chat_model", "torchserve_url")
 COMPUTE = ("device", "threads")

@@ -32,6 +32,10 @@ class Settings(BaseSettings):
     public_url: str | None = None
     jitsi_url: str | None = Field(None, pattern=_HTTP_URL)
     instance_key: str | None = Field(None, min_length=16, pattern=_KEY)
+    proxies: int | None = Field(None, ge=0, le=9)
+    starts_per_minute: int = Field(100, ge=0)
+    guesses_per_minute: int = Field(30, ge=0)
+    retention_days: float | None = Field(None, gt=0, le=36_500)
     models_dir: Path = DEFAULT_MODELS_DIR
     recognizer: str = "parakeet"
     whisper: str = DEFAULT_WHISPER

@@ -14,6 +14,7 @@ def client(desk, **settings):
 
 
 def test_no_route_of_a_meeting_answers_without_its_token(desk):
+    desk.http = client(desk, guesses_per_minute=0)
     victim, victims_token = desk.id, desk.token
     desk.new_meeting()
     rules = [r for r in desk.http.application.url_map.iter_rules() if "/api/meetings/" in r.rule]

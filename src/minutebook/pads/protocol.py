@@ -1,9 +1,10 @@
 """The binary messages of the pad socket: y-protocols' sync and awareness."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from pycrdt import create_awareness_message, write_message, write_var_uint
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from minutebook.errors import InputError, TooLargeError
 from minutebook.pads.encoding import Reader
@@ -30,6 +31,7 @@ class Update:
 @dataclass(frozen=True)
 class Awareness:
     clocks: dict[int, int]  # by client
+    states: dict[int, dict[str, Any] | None]
 
 
 def read(message: bytes) -> State | Update | Awareness:
@@ -61,28 +63,48 @@ def update_message(update: bytes) -> bytes:
     return bytes([_SYNC, _UPDATE]) + write_message(update)
 
 
-def departure_message(awareness: Awareness) -> bytes:
-    """Takes those clients' names and cursors off the others' pages."""
+def awareness_message(awareness: Awareness) -> bytes:
     entries = [
-        write_var_uint(client) + write_var_uint(clock) + write_message(b"null")
+        write_var_uint(client)
+        + write_var_uint(clock)
+        + write_message(to_json(awareness.states[client]))
         for client, clock in awareness.clocks.items()
     ]
     return create_awareness_message(write_var_uint(len(entries)) + b"".join(entries))
+
+
+def departure_message(awareness: Awareness) -> bytes:
+    """Takes those clients' names and cursors off the others' pages."""
+    return awareness_message(Awareness(awareness.clocks, dict.fromkeys(awareness.clocks)))
+
+
+def as_onlooker(awareness: Awareness, client: int) -> Awareness:
+    """A reader's presence: a name and no cursor, under a number that can be no one else's."""
+    for own, clock in awareness.clocks.items():
+        state = awareness.states[own]
+        kept = state and {
+            name: state[name]
+            for name in ("name", "visit")
+            if isinstance(state.get(name), str | int)
+        }
+        return Awareness({client: clock}, {client: kept})
+    return awareness
 
 
 def _read_awareness(data: bytes) -> Awareness:
     if len(data) > MAX_AWARENESS_BYTES:
         raise TooLargeError("A name and a cursor take up to 4 kB.")
     reader = Reader(data)
-    clocks = {}
+    clocks, states = {}, {}
     for _ in range(reader.number()):
         client, clock, state = reader.number(), reader.number(), reader.string()
         try:
-            is_state = isinstance(from_json(state, allow_inf_nan=False), dict | None)
+            states[client] = from_json(state, allow_inf_nan=False)
+            is_state = isinstance(states[client], dict | None)
         except ValueError:
             is_state = False
         if not is_state:
             raise InputError("An awareness state is a JSON object, or null.")
         clocks[client] = clock
     reader.finish()
-    return Awareness(clocks)
+    return Awareness(clocks, states)

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from weakref import WeakValueDictionary
 
 from pycrdt import merge_updates
 from sqlalchemy import event, select
@@ -21,8 +22,10 @@ UPDATES_PER_SNAPSHOT = 1000
 class _Replica:
     """This process's copy of a meeting's pads. It is only a cache of the log."""
 
-    def __init__(self) -> None:
+    def __init__(self, meeting_id: str) -> None:
+        self.meeting_id = meeting_id
         self.lock = threading.Lock()
+        self.edition = ""
         self.forget()
 
     def forget(self) -> None:
@@ -31,6 +34,9 @@ class _Replica:
         self.updates_since_snapshot = 0
 
     def catch_up(self, session: Session, meeting: MeetingRow) -> None:
+        if self.edition != meeting.edition:
+            self.forget()
+            self.edition = meeting.edition
         if self.version == 0 and (snapshot := session.get(PadSnapshotRow, meeting.id)):
             self.pads.replay(snapshot.data)
             self.version = snapshot.version
@@ -84,7 +90,17 @@ class Book:
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self._replica = lru_cache(CACHED_MEETINGS)(lambda meeting_id: _Replica())
+        held = self._held = WeakValueDictionary[str, _Replica]()
+        self._replica = lru_cache(CACHED_MEETINGS)(lambda id_: held.setdefault(id_, _Replica(id_)))
+
+    def forget_deleted(self) -> None:
+        held = {each.meeting_id: each for ref in self._held.valuerefs() if (each := ref())}
+        standing = select(MeetingRow.id).filter_by(deleted=False).where(MeetingRow.id.in_(held))
+        with self.database.read() as session:
+            deleted = held.keys() - session.scalars(standing).all()
+        for meeting_id in deleted:
+            with held[meeting_id].lock:
+                held[meeting_id].forget()
 
     @contextmanager
     def read(self, meeting_id: str) -> Iterator[Book]:
@@ -114,7 +130,7 @@ def find_meeting(session: Session, meeting_id: str, *, lock: bool = False) -> Me
     # NO KEY UPDATE: a stronger lock would block foreign-key checks, and deadlock with a claim.
     no_key_update = {"key_share": True} if lock else None
     meeting = session.get(MeetingRow, meeting_id, with_for_update=no_key_update)
-    if meeting is None:
+    if meeting is None or meeting.deleted:
         raise NotFoundError("There is no such meeting.")
     return meeting
 

@@ -47,6 +47,7 @@ class SQLite:
             connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")  # acknowledged outlives a power cut
         connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA secure_delete = ON")
 
     def _begin(self, connection: Connection) -> None:
         # A transaction that reads first and writes later would fail, not wait, behind a writer.

@@ -1,13 +1,12 @@
-"""Starting a meeting, checking its token and changing its settings."""
+"""Starting a meeting and changing its settings."""
 
-import hashlib
 import secrets
 import time
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from minutebook.store import outcomes
+from minutebook.store import links, outcomes
 from minutebook.store.book import Book
 from minutebook.store.jobs import Kind, Queue, schedule
 from minutebook.store.tables import MeetingRow, TurnRow
@@ -16,27 +15,22 @@ from minutebook.store.tables import MeetingRow, TurnRow
 def create(
     session: Session, *, title: str, language: str, word_count: int, model: str
 ) -> tuple[str, str]:
-    """The new meeting's id and its token. Only the token's hash is kept."""
-    meeting_id, token = secrets.token_hex(6), secrets.token_urlsafe(24)
+    """The new meeting's id and its owner's token."""
+    meeting_id, now = secrets.token_hex(6), time.time()
     session.add(
         MeetingRow(
             id=meeting_id,
-            token_hash=_hash(token),
             title=title,
             language=language,
-            created_at=time.time(),
+            created_at=now,
+            active_at=now,
             word_count=word_count,
             model=model,
         )
     )
     session.flush()
     session.add_all(TurnRow(meeting_id=meeting_id, queue=queue) for queue in Queue)
-    return meeting_id, token
-
-
-def opens(session: Session, meeting_id: str, token: str) -> bool:
-    token_hash = session.scalar(select(MeetingRow.token_hash).filter_by(id=meeting_id))
-    return secrets.compare_digest(token_hash or "", _hash(token))
+    return meeting_id, links.issue(session, meeting_id)
 
 
 def versions(session: Session, meeting_ids: list[str]) -> dict[str, int]:
@@ -61,7 +55,3 @@ def settle_model(book: Book, model: str, error: str | None) -> None:
             meeting.model = model
             outcomes.look_again(book)
         book.announce()
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

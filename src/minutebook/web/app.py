@@ -16,9 +16,11 @@ from minutebook.queue.choice import open_queue
 from minutebook.settings import Settings
 from minutebook.store.book import Store
 from minutebook.store.database import UNAVAILABLE, Database
+from minutebook.store.deletion import keep_forgetting
 from minutebook.store.instance import stored_key
 from minutebook.web import access, bodies, instance_routes, meeting_routes, openapi, pages
 from minutebook.web.context import Instance, instance
+from minutebook.web.limits import LimitError, Limits
 from minutebook.web.metrics import BacklogCollector
 from minutebook.web.pad_socket import PadSocket, Receive, Send
 
@@ -39,8 +41,10 @@ class Application:
         open_queue(settings, store.database)
         monitoring.start(settings, is_ready=store.database.is_reachable)
         REGISTRY.register(BacklogCollector(store.database))
-        self._http: Any = WSGIMiddleware(create_flask(settings, store), workers=32)  # type: ignore[arg-type]
-        self._socket = PadSocket(settings, store)
+        keep_forgetting(store)
+        flask = create_flask(settings, store)
+        self._http: Any = WSGIMiddleware(flask, workers=32)  # type: ignore[arg-type]
+        self._socket = PadSocket(flask.extensions["minutebook"])
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
         await (self._socket if scope["type"] == "websocket" else self._http)(scope, receive, send)
@@ -54,13 +58,13 @@ def create_flask(settings: Settings, store: Store) -> Flask:
     app = Flask(__name__, template_folder="static")
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     key = settings.instance_key or stored_key(store.database)[0]
-    app.extensions["minutebook"] = Instance(settings, store, key, Menu(settings))
+    app.extensions["minutebook"] = Instance(settings, store, key, Menu(settings), Limits(settings))
     app.url_map.converters["id"] = _IdConverter
     for module in (pages, openapi, instance_routes, meeting_routes):
         app.register_blueprint(module.routes)
     app.before_request(_check_request)
     app.after_request(_add_safety_headers)
-    for fault in (HTTPException, ValidationError, *UNAVAILABLE, *_STATUSES):
+    for fault in (HTTPException, ValidationError, LimitError, *UNAVAILABLE, *_STATUSES):
         app.register_error_handler(fault, _explain)
     return app
 
@@ -91,6 +95,8 @@ def _explain(error: Exception) -> ResponseReturnValue:
             return {"error": "A request holds up to 4 MB."}, 413
         case HTTPException():
             return {"error": error.description}, error.code or 500
+        case LimitError():
+            return {"error": str(error)}, 429, {"Retry-After": str(error.seconds)}
         case ValidationError():
             return {"error": errors.describe(error)}, 400
         case _ if isinstance(error, UNAVAILABLE):

@@ -10,6 +10,7 @@ from minutebook.settings import Settings
 from minutebook.store import views
 from minutebook.store.book import Store
 from minutebook.store.review import review_if_edited
+from minutebook.web.limits import Limits
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Instance:
     store: Store
     key: str
     models: Menu
+    limits: Limits
 
 
 def instance() -> Instance:

@@ -1,15 +1,72 @@
-"""Lets a request reach a meeting only with its link."""
+"""Lets a request reach a meeting only with a link that allows it, and limits guessing."""
 
-from flask import request
-from werkzeug.exceptions import Unauthorized
+import secrets
+from typing import NoReturn
 
-from minutebook.store import meetings
+from flask import abort, jsonify, request
+from werkzeug.exceptions import Forbidden, Unauthorized
+
+from minutebook.meeting import Role
+from minutebook.store import deletion, links
 from minutebook.web.context import bearer, instance
+from minutebook.web.limits import Client, client_of
+from minutebook.web.operations import current_operation
 
-WRONG_LINK = "This link opens no meeting. Check that it is whole, with the part after the #."
+CLOSED: dict[links.Fate | None, str] = {
+    None: "This link opens no meeting. Check that it is whole, with the part after the #.",
+    "replaced": "This link has been replaced. Ask the meeting's owner for the new one.",
+    "deleted": "This meeting has been deleted.",
+}
+NEEDS: dict[Role, str] = {
+    "edit": "This link is read-only. Changing the meeting takes its edit link.",
+    "owner": "Only the owner's link can do that.",
+}
 
 
 def check_link() -> None:
-    with instance().store.database.read() as session:
-        if not meetings.opens(session, (request.view_args or {})["meeting_id"], bearer()):
-            raise Unauthorized(WRONG_LINK)
+    store, meeting_id = instance().store, (request.view_args or {})["meeting_id"]
+    with store.database.read() as session:
+        role = links.role_of(session, meeting_id, bearer())
+        if role is None:
+            _refuse(links.fate(session, meeting_id, links.fingerprint(bearer())))
+        needed = current_operation().role(request.method)
+        if not links.allows(role, needed):
+            raise Forbidden(NEEDS[needed])
+        is_news = needed != "read" and deletion.was_at_rest(session, meeting_id)
+    if is_news:
+        with store.write(meeting_id) as book:
+            deletion.note_activity(book)
+
+
+def check_key() -> None:
+    """An operator may choose a key that could be guessed, so past the limit none is compared."""
+    keys = instance().limits.keys
+    keys.check(_client())
+    if not secrets.compare_digest(bearer().encode(), instance().key.encode()):
+        keys.spend(_client())
+        raise Unauthorized(
+            "Starting a meeting here needs the instance key. `minutebook key` prints it."
+        )
+
+
+def count_guess() -> None:
+    """Call it once a link has proved wrong, so that no one can lock out those with a right one."""
+    instance().limits.links.spend(_client())
+
+
+def count_start() -> None:
+    instance().limits.starts.spend(_client())
+
+
+def _refuse(fate: links.Fate | None) -> NoReturn:
+    if fate is None:
+        count_guess()
+        raise Unauthorized(CLOSED[None])
+    answer = jsonify(error=CLOSED[fate], reason=fate)
+    answer.status_code = 401
+    abort(answer)
+
+
+def _client() -> Client:
+    forwarded_for = request.headers.get("X-Forwarded-For", "")
+    return client_of(instance().settings, request.remote_addr, forwarded_for)

@@ -1,16 +1,14 @@
 """The routes that need no meeting's token."""
 
-import secrets
-
 from flask import Blueprint, request
-from werkzeug.exceptions import ServiceUnavailable, Unauthorized
+from werkzeug.exceptions import ServiceUnavailable
 
 from minutebook.languages import LANGUAGES
 from minutebook.store import meetings
 from minutebook.store.instance import missing_workers
-from minutebook.web import access, bodies
+from minutebook.web import access, bodies, guard
 from minutebook.web.answers import Readiness, Site, Started
-from minutebook.web.context import bearer, instance
+from minutebook.web.context import instance
 from minutebook.web.operations import operation
 
 routes = Blueprint("instance", __name__)
@@ -55,10 +53,9 @@ def describe() -> Site:
 @operation(status=201)
 def start_meeting(body: bodies.NewMeeting) -> Started:
     """Start a meeting. From another computer, this takes the instance key."""
-    if _needs_key() and not secrets.compare_digest(bearer().encode(), instance().key.encode()):
-        raise Unauthorized(
-            "Starting a meeting here needs the instance key. `minutebook key` prints it."
-        )
+    if _needs_key():
+        guard.check_key()
+    guard.count_start()
     with instance().store.database.write() as session:
         meeting_id, token = meetings.create(
             session,

@@ -7,7 +7,7 @@ from minutebook.formats import markdown
 from minutebook.meeting import Meeting
 from minutebook.store import meetings, outcomes, parking, points, recording, shapes, views
 from minutebook.store.review import review_if_edited
-from minutebook.web import audio_routes, bodies, outcome_routes, text_routes
+from minutebook.web import audio_routes, bodies, outcome_routes, sharing_routes, text_routes
 from minutebook.web.answers import Retried
 from minutebook.web.context import instance, read_whole
 from minutebook.web.guard import check_link
@@ -15,6 +15,7 @@ from minutebook.web.operations import operation
 
 routes = Blueprint("meeting", __name__, url_prefix="/api/meetings/<id:meeting_id>")
 routes.before_request(check_link)
+routes.register_blueprint(sharing_routes.routes)
 routes.register_blueprint(audio_routes.routes)
 routes.register_blueprint(text_routes.routes)
 routes.register_blueprint(outcome_routes.routes)

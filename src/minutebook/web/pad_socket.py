@@ -1,22 +1,25 @@
-"""One browser's WebSocket: checks its token, commits its edits and sends it everyone's."""
+"""One browser's WebSocket: checks its link, commits its edits and sends it everyone's."""
 
 import asyncio
 import contextlib
 import re
+import secrets
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from sqlalchemy.orm import Session
 
-from minutebook.errors import InputError, TooLargeError
+from minutebook.errors import InputError, NotFoundError, TooLargeError
 from minutebook.pads import protocol
-from minutebook.settings import Settings
-from minutebook.store import meetings, views
+from minutebook.store import deletion, links, views
 from minutebook.store.book import Store, find_meeting
 from minutebook.store.database import UNAVAILABLE
 from minutebook.store.review import receive_update
 from minutebook.web import access
-from minutebook.web.guard import WRONG_LINK
+from minutebook.web.context import Instance
+from minutebook.web.guard import CLOSED, NEEDS
+from minutebook.web.limits import Client, LimitError, client_of
 from minutebook.web.rooms import Member, Message, Room, Rooms, as_message
 
 Result = TypeVar("Result")
@@ -25,21 +28,32 @@ Send = Callable[[dict[str, Any]], Awaitable[None]]
 
 TOKEN_SECONDS = 10.0
 _PATH = re.compile(r"/api/meetings/([\w-]{1,64})/socket", re.ASCII)
-_TRY_AGAIN, _MALFORMED, _WRONG_TOKEN, _TOO_LARGE = 1013, 4400, 4401, 4413
+_TRY_AGAIN, _MALFORMED, _WRONG_TOKEN, _READ_ONLY = 1013, 4400, 4401, 4403
+_SET_BACK, _TOO_LARGE, _TOO_MANY = 4409, 4413, 4429
+_RESTORED = "The meeting has been set back to a backup."
 
 
 class _Greeting(BaseModel):
     token: str
+    edition: str | None = None  # of the client's copy of the pads
+
+
+class _RefusedError(Exception):
+    def __init__(self, code: int, error: str, **details: object) -> None:
+        self.code = code
+        self.message = as_message("refused", {"error": error, **details})
 
 
 class PadSocket:
-    def __init__(self, settings: Settings, store: Store) -> None:
-        self._settings = settings
-        self._store = store
-        self._rooms = Rooms(store.database)
+    def __init__(self, instance: Instance) -> None:
+        self._settings = instance.settings
+        self._store = instance.store
+        self._guesses = instance.limits.links
+        self._rooms = Rooms(instance.store.database)
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
-        headers = {name.decode("latin-1"): v.decode("latin-1") for name, v in scope["headers"]}
+        pairs = [(name.decode("latin-1"), v.decode("latin-1")) for name, v in scope["headers"]]
+        headers = dict(pairs)
         path = _PATH.fullmatch(scope["path"])
         await receive()
         if not path or access.refusal(
@@ -47,38 +61,66 @@ class PadSocket:
         ):
             await send({"type": "websocket.close"})
             return
+        forwarded_for = ",".join(value for name, value in pairs if name == "x-forwarded-for")
+        client = client_of(self._settings, (scope["client"] or [None])[0], forwarded_for)
         await send({"type": "websocket.accept"})
         try:
-            await self._serve(path[1], receive, send)
-        except UNAVAILABLE:
+            await self._serve(path[1], client, receive, send)
+        except (*UNAVAILABLE, TimeoutError, NotFoundError):
             await send({"type": "websocket.close", "code": _TRY_AGAIN})
+        except _RefusedError as refusal:
+            await _deliver(send, refusal.message)
+            await send({"type": "websocket.close", "code": refusal.code})
 
-    async def _serve(self, meeting_id: str, receive: Receive, send: Send) -> None:
-        try:
-            greeting = await asyncio.wait_for(receive(), TOKEN_SECONDS)
-        except TimeoutError:
-            await send({"type": "websocket.close", "code": _TRY_AGAIN})
-            return
-        version = await asyncio.to_thread(self._admit, meeting_id, greeting.get("text") or "")
-        if version is None:
-            await _refuse(send, _WRONG_TOKEN, WRONG_LINK)
-            return
-        member = Member()
+    async def _serve(self, meeting_id: str, client: Client, receive: Receive, send: Send) -> None:
+        greeting = (await asyncio.wait_for(receive(), TOKEN_SECONDS)).get("text") or ""
+        grant, version = await asyncio.to_thread(self._admit, meeting_id, client, greeting)
+        member = Member(grant)
         room = self._rooms.join(meeting_id, version, member)
         try:
             await _Connection(self._store, meeting_id, room, member, receive, send).run()
         except InputError as error:
             code = _TOO_LARGE if isinstance(error, TooLargeError) else _MALFORMED
-            await _refuse(send, code, str(error))
+            raise _RefusedError(code, str(error)) from None
+        except NotFoundError:
+            member.dropped.set()
         finally:
             self._rooms.leave(meeting_id, member)
+        if member.dropped.is_set():  # if its link still holds, it has only fallen behind
+            await asyncio.to_thread(self._check_again, meeting_id, grant)
 
-    def _admit(self, meeting_id: str, greeting: str) -> int | None:
-        """The meeting's version, if the greeting holds its token."""
-        with contextlib.suppress(ValidationError), self._store.database.read() as session:
-            if meetings.opens(session, meeting_id, _Greeting.model_validate_json(greeting).token):
-                return find_meeting(session, meeting_id).version
-        return None
+    def _admit(self, meeting_id: str, client: Client, text: str) -> tuple[links.Grant, int]:
+        """What the greeting's link gives, and the meeting's version."""
+        try:
+            greeting = _Greeting.model_validate_json(text)
+        except ValidationError:
+            greeting = _Greeting(token="")
+        with self._store.database.read() as session:
+            if grant := links.grant_of(session, meeting_id, greeting.token):
+                if greeting.edition not in (None, grant.edition):
+                    raise _RefusedError(_SET_BACK, _RESTORED)
+                return grant, find_meeting(session, meeting_id).version
+            if fate := links.fate(session, meeting_id, links.fingerprint(greeting.token)):
+                raise _RefusedError(_WRONG_TOKEN, CLOSED[fate], reason=fate)
+        try:
+            self._guesses.spend(client)
+        except LimitError as error:
+            raise _RefusedError(_TOO_MANY, str(error), retry_after=error.seconds) from None
+        raise _RefusedError(_WRONG_TOKEN, CLOSED[None])
+
+    def _check_again(self, meeting_id: str, grant: links.Grant) -> None:
+        with self._store.database.read() as session:
+            _check(session, meeting_id, grant)
+
+
+def _check(session: Session, meeting_id: str, grant: links.Grant) -> None:
+    grants = links.grants(session, meeting_id)
+    if grant in grants:
+        return
+    if any(each.token_hash == grant.token_hash for each in grants):
+        raise _RefusedError(_SET_BACK, _RESTORED)
+    fate = links.fate(session, meeting_id, grant.token_hash)
+    raise _RefusedError(_WRONG_TOKEN, CLOSED[fate], reason=fate)
 
 
 class _Connection:
@@ -97,12 +139,14 @@ class _Connection:
         self._member = member
         self._receive = receive
         self._send = send
+        self._may_edit = links.allows(member.grant.role, "edit")
+        self._onlooker_id = secrets.randbits(32)
         self._awareness: protocol.Awareness | None = None
 
     async def run(self) -> None:
         for message in await self._with_pads(self._opening):
             await _deliver(self._send, message)
-        duties = (self._listen(), self._write(), self._member.overrun.wait())
+        duties = (self._listen(), self._write(), self._member.dropped.wait())
         tasks = [asyncio.create_task(duty) for duty in duties]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -120,8 +164,11 @@ class _Connection:
 
     def _opening(self) -> list[Message]:
         with self._store.read(self._meeting_id) as book:
-            changes = views.changes(book.session, self._meeting_id, since=0)
-            return [as_message("changes", changes), protocol.state_message(book.pads.state())]
+            _check(book.session, self._meeting_id, self._member.grant)
+            changes = as_message("changes", views.changes(book.session, self._meeting_id, since=0))
+            if not self._may_edit:  # step 1 would ask a reader for edits
+                return [changes]
+            return [changes, protocol.state_message(book.pads.state())]
 
     async def _write(self) -> None:
         # Only the listener ends the connection: a closed tab's last edits are yet to be committed.
@@ -138,27 +185,31 @@ class _Connection:
             match protocol.read(message):
                 case protocol.State(state):
                     self._member.post(await self._with_pads(self._answer, state))
+                case protocol.Update() if not self._may_edit:
+                    raise _RefusedError(_READ_ONLY, NEEDS["edit"])
                 case protocol.Update(update):
                     await self._with_pads(self._commit, update)
                     self._member.post(as_message("saved", {}))
                     self._room.changed.set()
                 case protocol.Awareness() as awareness:
+                    if not self._may_edit:
+                        awareness = protocol.as_onlooker(awareness, self._onlooker_id)
+                        message = protocol.awareness_message(awareness)
                     self._awareness = awareness
                     self._room.share(message, self._member)
 
     def _answer(self, state: bytes) -> bytes:
         with self._store.read(self._meeting_id) as book:
+            _check(book.session, self._meeting_id, self._member.grant)
             return protocol.answer_message(book.pads.update_since(state))
 
     def _commit(self, update: bytes) -> None:
         with self._store.write(self._meeting_id) as book:
+            _check(book.session, self._meeting_id, self._member.grant)
             receive_update(book, update)
+            if book.pads.unsaved:
+                deletion.note_activity(book)
 
 
 async def _deliver(send: Send, message: Message) -> None:
     await send({"type": "websocket.send", "text" if isinstance(message, str) else "bytes": message})
-
-
-async def _refuse(send: Send, code: int, reason: str) -> None:
-    await _deliver(send, as_message("refused", {"error": reason}))
-    await send({"type": "websocket.close", "code": code})

@@ -12,8 +12,9 @@ from collections.abc import Mapping
 
 from pydantic_core import to_json
 
+from minutebook.errors import NotFoundError
 from minutebook.pads import protocol
-from minutebook.store import meetings, shapes, views
+from minutebook.store import links, meetings, shapes, views
 from minutebook.store.book import updates_since
 from minutebook.store.database import UNAVAILABLE, Database
 from minutebook.store.relay import Relay
@@ -32,15 +33,16 @@ Message = bytes | str
 class Member:
     """One socket's unsent messages. One that falls far behind is dropped, and syncs anew."""
 
-    def __init__(self) -> None:
+    def __init__(self, grant: links.Grant) -> None:
+        self.grant = grant
         self.outbox: asyncio.Queue[Message] = asyncio.Queue(MAX_UNSENT_MESSAGES)
-        self.overrun = asyncio.Event()
+        self.dropped = asyncio.Event()
 
     def post(self, message: Message) -> None:
         try:
             self.outbox.put_nowait(message)
         except asyncio.QueueFull:
-            self.overrun.set()
+            self.dropped.set()
 
 
 class Room:
@@ -57,7 +59,8 @@ class Room:
 
     def broadcast(self, message: Message, *, but: Member | None = None) -> None:
         for member in self.members - {but}:
-            member.post(message)
+            if not member.dropped.is_set():
+                member.post(message)
 
     def share(self, awareness: bytes, sender: Member) -> None:
         """Names and cursors are not stored, so other web processes are told directly."""
@@ -72,10 +75,14 @@ class Room:
                     await self.changed.wait()
             self.changed.clear()
             try:
-                changes, updates = await asyncio.to_thread(self._read)
+                changes, updates, grants = await asyncio.to_thread(self._read)
+            except NotFoundError:
+                self._drop_all_but(set())
+                continue
             except UNAVAILABLE as error:
                 log.warning("Cannot follow meeting %s: %s", self._meeting_id, error)
                 continue
+            self._drop_all_but(grants)
             self.version = changes["version"]
             # The text first: a point whose newest version is not in the pad would count as deleted.
             for update in updates:
@@ -86,10 +93,16 @@ class Room:
                 status, sent_at = changes["status"], time.monotonic()
                 self.broadcast(as_message("changes", changes))
 
-    def _read(self) -> tuple[shapes.Changes, list[bytes]]:
+    def _drop_all_but(self, grants: set[links.Grant]) -> None:
+        for member in self.members:
+            if member.grant not in grants:
+                member.dropped.set()
+
+    def _read(self) -> tuple[shapes.Changes, list[bytes], set[links.Grant]]:
         with self._database.read() as session:
             changes = views.changes(session, self._meeting_id, self.version)
-            return changes, updates_since(session, self._meeting_id, self.version)
+            updates = updates_since(session, self._meeting_id, self.version)
+            return changes, updates, links.grants(session, self._meeting_id)
 
 
 class Rooms:
@@ -130,7 +143,7 @@ class Rooms:
             with contextlib.suppress(*UNAVAILABLE):  # each room logs it
                 versions = await asyncio.to_thread(self._versions, list(self._rooms))
                 for meeting_id, room in self._rooms.items():
-                    if versions.get(meeting_id, 0) > room.version:
+                    if versions.get(meeting_id, -1) != room.version:
                         room.changed.set()
             await asyncio.sleep(POLL_SECONDS)
 

@@ -8,6 +8,7 @@ from minutebook.settings import Settings
 from minutebook.store.book import Store
 from minutebook.store.instance import forget_workers
 from minutebook.store.jobs import Queue
+from minutebook.workers.retention import delete_due
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +23,7 @@ def _forget_workers(store: Store, settings: Settings) -> None:
 
 CHORES: list[Callable[[Store, Settings], None]] = [
     _forget_workers,
+    delete_due,
 ]
 
 

@@ -6,9 +6,9 @@ import threading
 import time
 from collections.abc import Callable
 
-from minutebook.errors import MinutebookError
+from minutebook.errors import MinutebookError, NotFoundError
 from minutebook.queue.choice import Source
-from minutebook.store import instance, jobs, parking
+from minutebook.store import deletion, instance, jobs, parking
 from minutebook.store.book import Store
 from minutebook.store.database import UNAVAILABLE, Ticket
 from minutebook.store.jobs import Job, Queue
@@ -48,6 +48,8 @@ class Runner:
                     parking.park(book, job)
             elif job:
                 self._run(job)
+        except NotFoundError:
+            pass  # deleted while it was being parked
         except UNAVAILABLE as error:
             log.warning("The database is unavailable: %s", error)  # the job's claim will lapse
             time.sleep(1)
@@ -63,6 +65,8 @@ class Runner:
         except UNAVAILABLE:
             raise
         except Exception as error:
+            if deletion.is_gone(self._database, job.meeting_id):
+                return
             log.exception(
                 "A %s job of meeting %s failed", job.kind, job.meeting_id, extra=_about(job)
             )

@@ -21,6 +21,7 @@ from minutebook.speech.speakers.model import load_encoder
 from minutebook.speech.voice_activity import VoiceDetector
 from minutebook.store.book import Store
 from minutebook.store.database import Database
+from minutebook.store.deletion import keep_forgetting
 from minutebook.store.jobs import Queue
 from minutebook.workers import chores
 from minutebook.workers.models import Models
@@ -36,6 +37,7 @@ def run_worker(queue: Queue, settings: Settings) -> None:
     at_once = jobs_at_once(queue, settings)
     store = Store(Database(settings))
     source = open_queue(settings, store.database)
+    keep_forgetting(store)
     ready = threading.Event()
     monitoring.start(settings, is_ready=ready.is_set)
     # A worker reports itself alive only once its default model is loaded.

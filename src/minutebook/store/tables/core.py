@@ -38,16 +38,19 @@ class MeetingRow(Base):
     __tablename__ = "meetings"
 
     id: Mapped[str] = mapped_column(primary_key=True)
-    token_hash: Mapped[str]
     title: Mapped[str]
     language: Mapped[str]
     created_at: Mapped[float]
+    active_at: Mapped[float]  # when a person last changed it, to the minute
     word_count: Mapped[int]
     model: Mapped[str]
     wanted_model: Mapped[str | None] = mapped_column(default=None)
     model_error: Mapped[str | None] = mapped_column(default=None)
     # Counts changes under this row's lock, so a reader that follows it misses none.
     version: Mapped[int] = mapped_column(default=0)
+    # Changes when a backup sets the meeting back, which makes every copy of its pads void.
+    edition: Mapped[str] = mapped_column(default="")
+    deleted: Mapped[bool] = mapped_column(default=False)  # and its rows are being removed
     # Whether people have typed since the utterances and points were last compared with the pads.
     pads_edited: Mapped[bool] = mapped_column(default=False)
     # What people renamed speakers to, by the name that the track gives.

@@ -1,1 +1,32 @@
-"""Links, and the limits on guessing them."""
+"""A meeting's links, and what is remembered of those that open nothing any more."""
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from minutebook.store.tables.core import Base, OfMeeting
+
+
+class LinkRow(OfMeeting):
+    __tablename__ = "links"
+    # Going back to a backup must not let the holders of a replaced link in again.
+    __table_args__ = ({"info": {"outlives_restore": True}},)
+
+    role: Mapped[str] = mapped_column(primary_key=True)
+    token_hash: Mapped[str]
+    # The token, under a key that only the next stronger link's token gives. None for the owner's.
+    sealed: Mapped[bytes | None]
+
+
+class RetiredLinkRow(Base):
+    """Lets a link's holders be told what became of it. Without the link, it says nothing."""
+
+    __tablename__ = "retired_links"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+
+
+class ScrubRow(Base):
+    """A deletion whose traces may still be in the database's files."""
+
+    __tablename__ = "scrubs"
+
+    id: Mapped[str] = mapped_column(primary_key=True)

@@ -1,0 +1,83 @@
+"""Adds a backup's meetings to an instance, which may be running: all of them, or none."""
+
+import secrets
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import Connection, delete, select, update
+from sqlalchemy.orm import Session
+
+from minutebook.errors import ConflictError
+from minutebook.store import deletion, links
+from minutebook.store.backup import rows
+from minutebook.store.database import Database
+from minutebook.store.tables import MeetingRow, SecretRow
+from minutebook.store.tables.links import LinkRow
+
+# What to do about a meeting that is both in the backup and in the instance.
+Existing = Literal["refuse", "keep", "replace"]
+
+
+@dataclass(frozen=True)
+class Loaded:
+    added: int
+    undeleted: int  # of those added
+    replaced: int
+    kept: int
+    has_other_key: bool
+
+
+def load(database: Database, backup: Connection, existing: Existing) -> Loaded:
+    deletion.finish(database)
+    theirs = set(backup.scalars(select(MeetingRow.id)))
+    with database.alone() as session:
+        both = theirs & set(session.scalars(select(MeetingRow.id)))
+        if both and existing == "refuse":
+            raise ConflictError(
+                f"this instance has {len(both)} of its {len(theirs)} meetings already; add "
+                "--existing keep to leave those as they are, or --existing "
+                "replace to lose their later changes"
+            )
+        added, replaced = theirs - both, both if existing == "replace" else set()
+        undeleted = {
+            meeting_id
+            for meeting_id, token_hash in backup.execute(
+                select(LinkRow.meeting_id, LinkRow.token_hash)
+            )
+            if meeting_id in added and links.fate(session, meeting_id, token_hash)
+        }
+        for meeting_id in sorted(replaced):
+            _set_back(session, backup, meeting_id)
+        _copy(backup, session.connection(), added | replaced)
+        for meeting_id in added | replaced:
+            meeting = update(MeetingRow).filter_by(id=meeting_id)
+            # Or a retention period could delete it again within the minute.
+            meeting = meeting.values(active_at=time.time())
+            if meeting_id in replaced or meeting_id in undeleted:
+                meeting = meeting.values(edition=secrets.token_hex(4))
+            session.connection().execute(meeting)
+        keys = select(SecretRow.name, SecretRow.value)
+        has_other_key = not set(backup.execute(keys)) <= set(session.execute(keys))
+    return Loaded(len(added), len(undeleted), len(replaced), len(both - replaced), has_other_key)
+
+
+def _set_back(session: Session, backup: Connection, meeting_id: str) -> None:
+    """Its own row stays, and with it what refers to it. Changing that row first takes its lock."""
+    columns = [each for each in MeetingRow.__table__.c if each.name != "id"]
+    old = backup.execute(select(*columns).where(MeetingRow.id == meeting_id)).one()
+    connection = session.connection()
+    connection.execute(update(MeetingRow).filter_by(id=meeting_id).values(old._asdict()))
+    for table in deletion.tables_of_meetings():
+        if not table.info.get("outlives_restore"):
+            connection.execute(delete(table).where(table.c.meeting_id == meeting_id))
+
+
+def _copy(backup: Connection, target: Connection, meeting_ids: Collection[str]) -> None:
+    for table in rows.tables():
+        found = rows.read(backup, table)
+        if (meeting := rows.meeting_column(table)) is not None:
+            place = list(table.c).index(meeting)
+            found = (row for row in found if row[place] in meeting_ids)
+        rows.write(target, table, found)

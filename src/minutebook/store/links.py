@@ -1,0 +1,153 @@
+"""A meeting's three links: what each allows, showing them to a holder, and replacing them.
+
+Of a token, the database has its hash, and a copy sealed by the next stronger link's token. So a
+holder can be shown the lesser links, and the database alone gives none.
+"""
+
+import hashlib
+import hmac
+import secrets
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Literal, cast
+
+from sqlalchemy import Exists, SQLColumnExpression, exists, select
+from sqlalchemy.orm import Session, aliased
+
+from minutebook.errors import ConflictError, InputError
+from minutebook.meeting import Role
+from minutebook.store.book import Book
+from minutebook.store.tables import MeetingRow
+from minutebook.store.tables.links import LinkRow, RetiredLinkRow
+
+ROLES: tuple[Role, ...] = ("owner", "edit", "read")  # strongest first
+TOKEN_PATTERN = r"^[A-Za-z0-9_-]{32}$"
+
+Fate = Literal["replaced", "deleted"]
+
+
+@dataclass(frozen=True)
+class Grant:
+    """What a link gives. It is no longer among its meeting's once either has been replaced."""
+
+    role: Role
+    token_hash: str
+    edition: str
+
+
+def allows(role: Role, needed: Role) -> bool:
+    return ROLES.index(role) <= ROLES.index(needed)
+
+
+def fingerprint(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def issue(session: Session, meeting_id: str) -> str:
+    """Gives a new meeting its links, and returns the owner's token."""
+    tokens = {role: _new_token() for role in ROLES}
+    _keep(session, meeting_id, tokens)
+    return tokens["owner"]
+
+
+def grants(session: Session, meeting_id: str) -> set[Grant]:
+    """Empty if there is no such meeting."""
+    query = select(LinkRow.role, LinkRow.token_hash, MeetingRow.edition).join(MeetingRow)
+    rows = session.execute(query.where(LinkRow.meeting_id == meeting_id))
+    return {Grant(cast(Role, role), token_hash, edition) for role, token_hash, edition in rows}
+
+
+def grant_of(session: Session, meeting_id: str, token: str) -> Grant | None:
+    given = fingerprint(token)
+    known = grants(session, meeting_id)
+    return next((each for each in known if hmac.compare_digest(each.token_hash, given)), None)
+
+
+def role_of(session: Session, meeting_id: str, token: str) -> Role | None:
+    grant = grant_of(session, meeting_id, token)
+    return grant.role if grant else None
+
+
+def is_current(
+    meeting_id: SQLColumnExpression[str], token_hash: SQLColumnExpression[str]
+) -> Exists:
+    """In SQL, whether the link with that fingerprint still opens its meeting."""
+    link = aliased(LinkRow)
+    return exists().where(link.meeting_id == meeting_id, link.token_hash == token_hash)
+
+
+def fate(session: Session, meeting_id: str, token_hash: str) -> Fate | None:
+    """Why a link opens nothing, if it once did."""
+    if session.get(RetiredLinkRow, _digest(meeting_id, token_hash)) is None:
+        return None
+    return "replaced" if grants(session, meeting_id) else "deleted"
+
+
+def held(session: Session, meeting_id: str, token: str) -> dict[Role, str]:
+    """The holder's own token and the lesser ones, as far as the meeting has those yet."""
+    role = role_of(session, meeting_id, token)
+    if role is None:
+        raise ConflictError("This link has just been replaced.")
+    tokens = {role: token}
+    for lesser in ROLES[ROLES.index(role) + 1 :]:
+        row = session.get(LinkRow, (meeting_id, lesser))
+        if row and row.sealed:
+            tokens[lesser] = token = _mask(row.sealed, token, row.token_hash).decode()
+    return tokens
+
+
+def complete(book: Book, owner_token: str) -> dict[Role, str]:
+    """An upgraded meeting has one link at first, as only its holder can seal the others."""
+    known = held(book.session, book.meeting.id, owner_token)
+    tokens = {role: known.get(role) or _new_token() for role in ROLES}
+    _keep(book.session, book.meeting.id, tokens)
+    return tokens
+
+
+def replace(
+    book: Book, owner_token: str, roles: Collection[Role], chosen: str | None = None
+) -> dict[Role, str]:
+    """Gives those roles new tokens, the owner's being `chosen` if one is. Returns all three."""
+    session, meeting_id = book.session, book.meeting.id
+    tokens = complete(book, owner_token)
+    if chosen and "owner" not in roles:
+        raise InputError("owner_token: goes only with the role owner")
+    if chosen and (chosen in tokens.values() or fate(session, meeting_id, fingerprint(chosen))):
+        raise ConflictError("owner_token: this meeting has had that token before")
+    for role in roles:
+        session.merge(RetiredLinkRow(digest=_digest(meeting_id, fingerprint(tokens[role]))))
+        tokens[role] = chosen if chosen and role == "owner" else _new_token()
+    _keep(session, meeting_id, tokens)
+    book.announce()
+    return tokens
+
+
+def retire_all(session: Session, meeting_id: str) -> None:
+    for row in session.scalars(select(LinkRow).filter_by(meeting_id=meeting_id)).all():
+        session.merge(RetiredLinkRow(digest=_digest(meeting_id, row.token_hash)))
+        session.delete(row)
+
+
+def _new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def _keep(session: Session, meeting_id: str, tokens: Mapping[Role, str]) -> None:
+    stronger = None
+    for role in ROLES:
+        token, token_hash = tokens[role], fingerprint(tokens[role])
+        sealed = _mask(token.encode(), stronger, token_hash) if stronger else None
+        session.merge(
+            LinkRow(meeting_id=meeting_id, role=role, token_hash=token_hash, sealed=sealed)
+        )
+        stronger = token
+
+
+def _mask(data: bytes, key: str, token_hash: str) -> bytes:
+    """Seals and unseals. The pad depends on the token that it hides, so none is used for two."""
+    pad = hmac.digest(key.encode(), token_hash.encode(), "sha256")
+    return bytes(one ^ other for one, other in zip(data, pad, strict=True))
+
+
+def _digest(meeting_id: str, token_hash: str) -> str:
+    return fingerprint(f"{meeting_id} {token_hash}")
