@@ -5,7 +5,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from minutebook.meeting import Attendee, State, UtteranceKind
+from minutebook.meeting import Attendee, CardKind, State, UtteranceKind
 
 
 class LineChange(TypedDict):
@@ -44,6 +44,18 @@ class OutcomeChange(LineChange):
     withdrawn: bool
 
 
+class CardChange(LineChange):
+    kind: CardKind
+    number: int
+    sources: list[str]
+    quotation: bool
+    withdrawn: bool
+    arrived_at: float | None
+    x: int | None
+    y: int | None
+    connections: list[str]
+
+
 class Sitting(TypedDict):
     id: str
     recorder: str
@@ -74,6 +86,7 @@ class Status(Options):
     parked: list[str]
     attendees: list[Attendee]
     sittings: list[Sitting]
+    board_on: bool
 
 
 class Changes(TypedDict):
@@ -82,6 +95,7 @@ class Changes(TypedDict):
     utterances: list[UtteranceChange]
     points: list[PointChange]
     outcomes: list[OutcomeChange]
+    cards: list[CardChange]
 
 
 class Order(TypedDict):

@@ -1,0 +1,1 @@
+"""Draws the cards of the idea board from the talk."""

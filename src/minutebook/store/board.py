@@ -1,0 +1,71 @@
+"""When cards are written: while someone has the board switched on, and after a correction."""
+
+import time
+from collections.abc import Collection
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from minutebook.errors import TooLargeError
+from minutebook.store.book import Book
+from minutebook.store.jobs import Kind, schedule
+from minutebook.store.tables import JobRow
+from minutebook.store.tables.cards import BoardRow, CardRow
+
+# A tab in the background may get to renew its switch only once a minute.
+LAPSE_SECONDS = 90.0
+MAX_SWITCHES = 200
+LOOK_DELAY_SECONDS = 3.0
+
+
+def is_on(session: Session, meeting_id: str) -> bool:
+    return bool(_switches(session.get(BoardRow, meeting_id)))
+
+
+def switch_on(book: Book, switch_id: str) -> None:
+    """The first to do so starts the cards, from the last minute of talk."""
+    board = book.session.get(BoardRow, book.meeting.id) or BoardRow(meeting_id=book.meeting.id)
+    book.session.add(board)
+    switches = _switches(board)
+    if len(switches.keys() | {switch_id}) > MAX_SWITCHES:
+        raise TooLargeError(f"Up to {MAX_SWITCHES} people can have the board switched on.")
+    board.switches = switches | {switch_id: time.time() + LAPSE_SECONDS}
+    if not switches:
+        # Only the worker reads lines, so it is told where the talk stood.
+        board.first_line = None
+        board.last_line = next(reversed(book.pads.transcript.ids()), None)
+        schedule(book, Kind.CARDS)
+        book.announce()
+
+
+def switch_off(book: Book, switch_id: str) -> None:
+    if board := book.session.get(BoardRow, book.meeting.id):
+        board.switches = {id_: end for id_, end in _switches(board).items() if id_ != switch_id}
+        book.announce()
+
+
+def look_again(book: Book) -> None:
+    if is_on(book.session, book.meeting.id):
+        schedule(book, Kind.CARDS, delay=LOOK_DELAY_SECONDS)
+
+
+def follow_lines(book: Book, utterance_ids: Collection[str]) -> None:
+    """These lines have changed. Their cards follow even while the board is off."""
+    query = select(CardRow).filter_by(meeting_id=book.meeting.id, kind="idea", edited=False)
+    for row in book.session.scalars(query.where(CardRow.text != "")):
+        if any(source in utterance_ids for source in row.sources):
+            row.stale = True
+            schedule(book, Kind.CARDS, delay=LOOK_DELAY_SECONDS, postpone=True)
+    look_again(book)
+
+
+def points_are_waiting(session: Session) -> bool:
+    """In any meeting, and for a worker alone: not for a download or a retry."""
+    now = time.time()
+    due = select(JobRow.subject).filter_by(queue=Kind.POINT.queue, kind=Kind.POINT, notice=None)
+    due = due.where(JobRow.due_at <= now, JobRow.held_until <= now)
+    return session.scalar(due.limit(1)) is not None
+
+
+def _switches(board: BoardRow | None) -> dict[str, float]:
+    return {id_: end for id_, end in board.switches.items() if end > time.time()} if board else {}

@@ -1,0 +1,166 @@
+"""The board's cards, and what people do with them."""
+
+import re
+import time
+from collections.abc import Container, Iterator, Sequence
+from difflib import get_close_matches
+from itertools import count
+
+from sqlalchemy import func, select
+
+from minutebook.errors import ConflictError, InputError, NotFoundError, TooLargeError
+from minutebook.meeting import MAX_CARDS, MAX_PLACE, Card, CardKind, Meeting, Place
+from minutebook.minutes.cards.layout import free_place
+from minutebook.pads.lines import one_line
+from minutebook.store.book import Book
+from minutebook.store.tables.cards import CardRow
+
+MAX_CONNECTIONS = 100
+
+_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+def all_cards(book: Book) -> Sequence[CardRow]:
+    query = select(CardRow).filter_by(meeting_id=book.meeting.id).order_by(CardRow.number)
+    return book.session.scalars(query).all()
+
+
+def standing(book: Book, utterance_ids: Container[str]) -> list[Card]:
+    """In the order in which they came."""
+    query = select(CardRow).filter_by(meeting_id=book.meeting.id).where(CardRow.stands())
+    rows = {row.id: row for row in book.session.scalars(query.order_by(CardRow.number))}
+    return [
+        Card.model_validate(
+            {
+                "id": row.id,
+                "kind": row.kind,
+                "text": row.text,
+                "sources": [source for source in row.sources if source in utterance_ids],
+                "edited": row.edited,
+                "quotation": row.quotation,
+                "place": None if row.x is None else {"x": row.x, "y": row.y},
+                "connections": [other for other in row.connections if other in rows],
+            }
+        )
+        for row in rows.values()
+    ]
+
+
+def find(book: Book, card_id: str) -> CardRow:
+    row = book.session.get(CardRow, (book.meeting.id, card_id))
+    if row is None or not row.text:
+        raise NotFoundError(f"There is no card {card_id}.")
+    return row
+
+
+def create(book: Book, kind: CardKind, text: str) -> CardRow:
+    """It arrives in the tray."""
+    number = _last_number(book) + 1
+    free = (f"c{n}" for n in count(number))
+    card_id = next(id_ for id_ in free if not book.session.get(CardRow, (book.meeting.id, id_)))
+    row = CardRow(meeting_id=book.meeting.id, id=card_id, kind=kind, number=number)
+    row.text, row.written, row.arrived_at = text, text, time.time()
+    book.session.add(row)
+    return row
+
+
+def add_own(book: Book, text: str, place: Place | None) -> CardRow:
+    if _last_number(book) >= MAX_CARDS:
+        raise TooLargeError(f"A meeting holds up to {MAX_CARDS:,} cards.")
+    row = create(book, "own", text)
+    row.edited = True
+    keep(book, row, place)
+    return row
+
+
+def keep(book: Book, row: CardRow, place: Place | None) -> None:
+    """Puts it on the board: at that place, or else where it is, or else where there is room."""
+    if place:
+        row.x, row.y = place.x, place.y
+    elif row.x is None:
+        query = select(CardRow.x, CardRow.y, CardRow.text).filter_by(meeting_id=book.meeting.id)
+        kept = book.session.execute(query.where(CardRow.stands(), CardRow.x.is_not(None)))
+        x, y = free_place(row.text, ((each.x, each.y, each.text) for each in kept))
+        row.x, row.y = x, min(y, MAX_PLACE)
+
+
+def edit(row: CardRow, text: str, based_on: str) -> None:
+    """It is frozen from then on. If it was removed meanwhile, it comes back with the new text."""
+    if row.text not in (one_line(based_on), text):
+        raise ConflictError("Someone has changed this card since. Read it again, then retry.")
+    if text != row.text:
+        row.text, row.edited, row.quotation, row.deleted = text, True, False, False
+
+
+def connect(book: Book, one: CardRow, other: CardRow) -> None:
+    """Both are kept by that."""
+    if one is other:
+        raise InputError("A card cannot be connected to itself.")
+    if other.id not in one.connections and one.id not in other.connections:
+        if len(one.connections) >= MAX_CONNECTIONS:
+            raise TooLargeError(f"A card can be connected to up to {MAX_CONNECTIONS} others.")
+        one.connections = [*one.connections, other.id]
+    keep(book, one, None)
+    keep(book, other, None)
+
+
+def disconnect(one: CardRow, other: CardRow) -> None:
+    for row, gone in ((one, other), (other, one)):
+        row.connections = [card_id for card_id in row.connections if card_id != gone.id]
+
+
+def follow_agenda(book: Book) -> None:
+    """A card for each item. One that is reworded keeps its card, and one that is kept stays."""
+    items = dict.fromkeys(filter(None, map(one_line, book.meeting.agenda)))
+    rows = {row.written: row for row in all_cards(book) if row.kind == "agenda"}
+    gone = [written for written in rows if written not in items]
+    for item in items:
+        if item in rows:
+            rows[item].withdrawn = False
+        elif alike := get_close_matches(item, gone, 1, 0.75):
+            gone.remove(alike[0])
+            row = rows[alike[0]]
+            row.text, row.written, row.withdrawn = row.text if row.edited else item, item, False
+        else:
+            create(book, "agenda", item)
+    for written in gone:
+        rows[written].withdrawn = rows[written].x is None
+
+
+def restore(book: Book, meeting: Meeting) -> None:
+    """Adds an imported meeting's cards. They keep their ids, where those are free and well made."""
+    known = all_cards(book)
+    # The agenda may have been set a moment ago, and the file's cards for it are the better ones.
+    items = {card.text for card in meeting.cards if card.kind == "agenda"}
+    for row in known:
+        if row.kind == "agenda" and row.text in items and row.x is None and not row.edited:
+            row.withdrawn, row.written = True, ""
+    cards = [card for card in meeting.cards if one_line(card.text)]
+    ids = list(_restored_ids(cards, {row.id for row in known}))
+    new_id = {card.id: card_id for card, card_id in reversed(list(zip(cards, ids, strict=True)))}
+    unclaimed = [item for item in map(one_line, meeting.agenda) if item not in items]
+    for number, (card, card_id) in enumerate(zip(cards, ids, strict=True), _last_number(book) + 1):
+        row = CardRow(meeting_id=book.meeting.id, id=card_id, kind=card.kind, number=number)
+        row.text = row.written = one_line(card.text)
+        if card.kind == "agenda" and card.edited:
+            row.written = next(iter(get_close_matches(row.text, unclaimed, 1, 0)), row.text)
+        row.sources, row.edited, row.quotation = card.sources, card.edited, card.quotation
+        row.x, row.y = (card.place.x, card.place.y) if card.place else (None, None)
+        others = dict.fromkeys(new_id[other] for other in card.connections if other in new_id)
+        row.connections = [other for other in others if other != card_id]
+        book.session.add(row)
+    follow_agenda(book)
+
+
+def _restored_ids(cards: Sequence[Card], taken: set[str]) -> Iterator[str]:
+    given = {card.id for card in cards}
+    spare = (f"c{n}" for n in count(1) if f"c{n}" not in given and f"c{n}" not in taken)
+    for card in cards:
+        card_id = card.id if _ID.fullmatch(card.id) and card.id not in taken else next(spare)
+        taken.add(card_id)
+        yield card_id
+
+
+def _last_number(book: Book) -> int:
+    query = select(func.max(CardRow.number)).where(CardRow.meeting_id == book.meeting.id)
+    return book.session.scalar(query) or 0

@@ -1,0 +1,143 @@
+"""Writes the board's cards, one a turn, so that no point waits for more than one."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from minutebook.meeting import Utterance
+from minutebook.minutes.cards.choosing import Chooser, Tried
+from minutebook.minutes.cards.pacing import by_minute, last_minute
+from minutebook.minutes.cards.phrasing import CardWriter
+from minutebook.minutes.points import CONTEXT_LINES, Draft
+from minutebook.pads.lines import one_line
+from minutebook.store import board, cards
+from minutebook.store.book import Book, Store
+from minutebook.store.points import read_passage
+from minutebook.store.review import review
+from minutebook.store.tables import MeetingRow
+from minutebook.store.tables.cards import BoardRow, CardRow
+from minutebook.workers.models import Models
+
+YIELD_SECONDS = 1.0
+# With no new line for this long, the minute's remaining cards are written.
+PAUSE_SECONDS = 10.0
+LINES_A_TURN = 300
+# A long utterance reaches the transcript after the short ones that began later.
+OPEN_MINUTES = 2
+
+
+def write_card(store: Store, meeting_id: str, models: Models) -> float | None:
+    """Returns in how many seconds there is more to do, if there is."""
+    with store.read(meeting_id) as book:
+        if board.points_are_waiting(book.session):
+            return YIELD_SECONDS
+        query = select(CardRow.id).filter_by(meeting_id=meeting_id, stale=True)
+        stale = book.session.scalar(query.limit(1))
+        is_on = board.is_on(book.session, meeting_id)
+    if stale:
+        _correct(store, meeting_id, stale, models)
+        return 0.0
+    return _write_next(store, meeting_id, models) if is_on else None
+
+
+def _write_next(store: Store, meeting_id: str, models: Models) -> float | None:
+    with store.read(meeting_id) as book:
+        meeting, state = book.meeting, book.session.get_one(BoardRow, meeting_id)
+        order = book.pads.transcript.ids()
+        start = _first_open_line(book, state, order)
+        before = read_passage(book, order[max(0, start - CONTEXT_LINES) : start])
+        lines = read_passage(book, order[start : start + LINES_A_TURN])
+        tried = _tried(book)
+    is_behind = start + LINES_A_TURN < len(order)
+    paused = bool(lines) and state.first_line is not None and lines[-1].id == state.last_line
+    chooser = Chooser(tried, models.embedder, meeting.language)
+    idea = chooser.next_idea(lines, before, paused=paused)
+    draft = idea and chooser.unless_repeated(_writer(meeting, models).write(idea))
+    with store.write(meeting_id) as book:
+        review(book)
+        now = book.session.get_one(BoardRow, meeting_id)
+        if (now.first_line, now.last_line) != (state.first_line, state.last_line):
+            return 0.0
+        if idea:
+            cited = draft.sources if draft else [idea.line]
+            is_fresh = _unchanged(book, cited, [*before, *lines]) and _tried(book) == tried
+            if is_fresh and board.is_on(book.session, meeting_id):
+                row = cards.create(book, "idea", "")
+                row.sources = cited
+                _fill(row, draft)
+            return 0.0
+        if is_behind:
+            # Even a window that holds no more than one minute is left behind.
+            last = by_minute(lines)[1:][-1:]
+            now.first_line = last[0][0].id if last else order[start + LINES_A_TURN]
+            return 0.0
+        if lines:
+            now.first_line, now.last_line = by_minute(lines)[-OPEN_MINUTES:][0][0].id, lines[-1].id
+    is_held_back = not paused and chooser.next_idea(lines, before, paused=True)
+    return PAUSE_SECONDS if is_held_back else None
+
+
+def _first_open_line(book: Book, state: BoardRow, order: list[str]) -> int:
+    if state.first_line in order:
+        return order.index(state.first_line)
+    if state.first_line is None and state.last_line is None:
+        return 0
+    # The board has just been switched on, or that line is gone.
+    end = order.index(state.last_line) + 1 if state.last_line in order else len(order)
+    lines = read_passage(book, order[max(0, end - 2 * CONTEXT_LINES) : end])
+    if not lines:
+        return end
+    # From the start of a minute, or the cards that it has had would not be counted.
+    recent = last_minute(lines, lines[-1])[0]
+    return order.index(next(each for each in by_minute(lines) if recent in each)[0].id)
+
+
+def _correct(store: Store, meeting_id: str, card_id: str, models: Models) -> None:
+    with store.read(meeting_id) as book:
+        meeting, card = book.meeting, cards.find(book, card_id)
+        read = _around(book, card)
+    first = next((at for at, line in enumerate(read) if line.id == card.sources[0]), None)
+    draft = None
+    if first is not None and not card.edited:
+        draft = _writer(meeting, models).rewrite(card.text, read[first:], read[:first])
+    with store.write(meeting_id) as book:
+        review(book)
+        row = cards.find(book, card_id)
+        if row.edited:
+            row.stale = False
+        elif row.sources == card.sources and _around(book, row) == read:
+            row.stale = False
+            _fill(row, draft)
+
+
+def _around(book: Book, card: CardRow) -> list[Utterance]:
+    """Its lines, and the talk before them."""
+    order = book.pads.transcript.ids()
+    places = [at for at, line_id in enumerate(order) if line_id in card.sources] or [-1]
+    return read_passage(book, order[max(0, places[0] - CONTEXT_LINES) : places[-1] + 1])
+
+
+def _tried(book: Book) -> list[Tried]:
+    query = select(CardRow.kind, CardRow.sources, CardRow.written, CardRow.withdrawn)
+    rows = book.session.execute(query.filter_by(meeting_id=book.meeting.id).order_by("number"))
+    return [
+        Tried("".join(row.sources[:1]), "" if row.withdrawn else row.written)
+        for row in rows
+        if row.kind != "agenda"
+    ]
+
+
+def _unchanged(book: Book, cited: Sequence[str], read: Sequence[Utterance]) -> bool:
+    then = [line for line in read if line.id in cited]
+    return read_passage(book, [line.id for line in then]) == then
+
+
+def _fill(row: CardRow, draft: Draft | None) -> None:
+    row.withdrawn = draft is None
+    if draft:
+        row.text = row.written = one_line(draft.text)
+        row.sources, row.quotation = draft.sources, draft.quotation
+
+
+def _writer(meeting: MeetingRow, models: Models) -> CardWriter:
+    return CardWriter(models.writer_named(meeting.model), models.judge, meeting.language)
