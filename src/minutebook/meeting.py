@@ -8,12 +8,15 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 SAMPLE_RATE = 16_000
 DEFAULT_WORD_COUNT = 200
 MAX_SPEAKERS = 50
+MAX_CARDS = 5000
+MAX_PLACE = 100_000
 WORD_COUNTS = range(20, 2001)
 
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 # A chat line was typed in the room; a gap marks a time when the recorder could not hear it.
 UtteranceKind = Literal["speech", "chat", "gap"]
 Role = Literal["read", "edit", "owner"]  # what a link allows; each includes those before it
+CardKind = Literal["idea", "agenda", "own"]
 State = Literal["recording", "processing", "idle"]
 
 
@@ -97,6 +100,26 @@ class Topic(Record):
     subtopics: list["Topic"] = Field(default=[], fail_fast=True)
 
 
+class Place(Record):
+    """A card's top left corner on the board, in CSS pixels."""
+
+    x: int = Field(ge=0, le=MAX_PLACE)
+    y: int = Field(ge=0, le=MAX_PLACE)
+
+
+class Card(Record):
+    """One idea. It has a place once someone keeps it. A connection is on one of its two cards."""
+
+    id: str = ""
+    kind: CardKind = "own"
+    text: str
+    sources: list[str] = []
+    edited: bool = False
+    quotation: bool = False
+    place: Place | None = None
+    connections: list[str] = []
+
+
 class Meeting(Record):
     format: Literal[1] = 1
     title: str = ""
@@ -112,3 +135,4 @@ class Meeting(Record):
     actions: list[Action] = []
     topics: list[Topic] = []
     overview: str = ""
+    cards: list[Card] = Field(default=[], max_length=MAX_CARDS, fail_fast=True)

@@ -22,8 +22,8 @@ def write(meeting: Meeting) -> str:
 
     points = [cited(_point(p), p.sources) for p in meeting.points if one_line(p.text)]
     sections = {
-        "Agenda": "\n".join(f"- {_escape(item)}" for item in meeting.agenda),
-        "Overview": _escape(meeting.overview),
+        "Agenda": "\n".join(f"- {escape(item)}" for item in meeting.agenda),
+        "Overview": escape(meeting.overview),
         "Minutes": "\n".join(points) or "No points.",
         "Decisions": "\n".join(
             cited(_noted(d.text, [d.status]), d.sources) for d in meeting.decisions
@@ -32,18 +32,18 @@ def write(meeting: Meeting) -> str:
         "Transcript": "\n".join(f"{n}. {_line(u)}" for n, u in enumerate(utterances, 1))
         or "Nothing was said.",
     }
-    blocks = [f"# {_escape(meeting.title) or 'Meeting'}"]
+    blocks = [f"# {escape(meeting.title) or 'Meeting'}"]
     if meeting.started_at:
         blocks.append(f"**Date:** {_date(meeting.started_at)}")
-    if present := dict.fromkeys(_escape(attendee.name) for attendee in meeting.attendees):
+    if present := dict.fromkeys(escape(attendee.name) for attendee in meeting.attendees):
         blocks.append(f"**Present:** {', '.join(present)}")
-    if speakers := [s for s in dict.fromkeys(_escape(u.speaker) for u in utterances) if s]:
+    if speakers := [s for s in dict.fromkeys(escape(u.speaker) for u in utterances) if s]:
         blocks.append(f"**Speakers:** {', '.join(speakers)}")
     blocks += [f"## {heading}\n\n{body}" for heading, body in sections.items() if body]
     return "\n\n".join(blocks) + "\n"
 
 
-def _escape(text: str | None) -> str:
+def escape(text: str | None) -> str:
     return _LIST_MARKER.sub(r"\g<0>\\", _INLINE.sub(r"\\\g<0>", one_line(text)))
 
 
@@ -55,7 +55,7 @@ def _date(moment: datetime) -> str:
 def _point(point: Point) -> str:
     # Once a person has reworded a quotation, it may no longer be what was said.
     label = "*Quoted:* " if point.quotation and not point.edited else ""
-    return label + _escape(point.text)
+    return label + escape(point.text)
 
 
 def _action(action: Action) -> str:
@@ -64,7 +64,7 @@ def _action(action: Action) -> str:
 
 
 def _noted(text: str, notes: Sequence[str | None]) -> str:
-    return f"{_escape(text)} — {', '.join(_escape(note) for note in notes if note)}"
+    return f"{escape(text)} — {', '.join(escape(note) for note in notes if note)}"
 
 
 def _citation(numbers: Sequence[int], utterances: Sequence[Utterance]) -> str:
@@ -85,5 +85,5 @@ def _citation(numbers: Sequence[int], utterances: Sequence[Utterance]) -> str:
 
 def _line(utterance: Utterance) -> str:
     time = "" if utterance.start is None else f"`{clock(utterance.start)}` "
-    speaker = _escape(credit(utterance))
-    return f"{time}{f'**{speaker}:** ' if speaker else ''}{_escape(utterance.text)}"
+    speaker = escape(credit(utterance))
+    return f"{time}{f'**{speaker}:** ' if speaker else ''}{escape(utterance.text)}"

@@ -30,6 +30,7 @@ class Kind(StrEnum):
     TRACK = "track"  # transcribe a track's waiting chunks
     SPEAKERS = "speakers"  # tell the voices on mixed tracks apart anew, with all of them known
     OUTCOMES = "outcomes"  # find the decisions and actions
+    CARDS = "cards"  # write or correct one card of the idea board
     REVIEW = "review"  # see what people changed in the pads
     POINT = "point"  # write or rewrite a point
     FINISH = "finish"  # close the last passage, once no more speech is coming

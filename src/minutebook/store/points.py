@@ -12,7 +12,7 @@ from minutebook.minutes import passages
 from minutebook.minutes.points import CONTEXT_LINES, Context, Draft
 from minutebook.pads.lines import one_line
 from minutebook.pads.versions import version_id
-from minutebook.store import outcomes
+from minutebook.store import board, outcomes
 from minutebook.store.book import Book
 from minutebook.store.jobs import Kind, schedule
 from minutebook.store.tables import PointRow, UtteranceRow
@@ -101,6 +101,7 @@ def join_passages(book: Book, after: Mapping[str, Sequence[str]]) -> None:
 def refresh_drawn_from(book: Book, utterance_ids: Collection[str]) -> None:
     if utterance_ids:
         outcomes.look_again(book)
+        board.follow_lines(book, utterance_ids)
         for point in all_points(book):
             if any(utterance_id in utterance_ids for utterance_id in drawn_from(point)):
                 refresh(book, point)

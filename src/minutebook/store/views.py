@@ -9,6 +9,8 @@ from minutebook.meeting import Action, Decision, Meeting, Point, State
 from minutebook.pads.versions import version_id
 from minutebook.store import (
     backlog,
+    board,
+    cards,
     glossary,
     instance,
     outcomes,
@@ -20,6 +22,7 @@ from minutebook.store import (
 )
 from minutebook.store.book import Book, find_meeting
 from minutebook.store.tables import JobRow, LineRow, MeetingRow, OutcomeRow, PointRow, UtteranceRow
+from minutebook.store.tables.cards import CardRow
 
 _Shape = TypeVar("_Shape")
 
@@ -37,6 +40,7 @@ def whole(book: Book) -> Meeting:
         attendees=recording.attendees(session, meeting.id),
         glossary=glossary.read(session, meeting),
         utterances=list(utterances.values()),
+        cards=cards.standing(book, utterances),
         decisions=[item for item in standing if isinstance(item, Decision)],
         actions=[item for item in standing if isinstance(item, Action)],
         points=[
@@ -70,6 +74,7 @@ def changes(session: Session, meeting_id: str, since: int) -> shapes.Changes:
         "status": _status(session, meeting),
         "utterances": changed(UtteranceRow, shapes.UtteranceChange),
         "points": changed(PointRow, shapes.PointChange),
+        "cards": changed(CardRow, shapes.CardChange, by="number"),
         "outcomes": changed(OutcomeRow, shapes.OutcomeChange, by="number"),
     }
 
@@ -100,6 +105,7 @@ def _status(session: Session, meeting: MeetingRow) -> shapes.Status:
         "delay": backlog.delay(session, meeting.id),
         "notices": sorted({_notice(job) for job in held_up}),
         "parked": parking.describe(session, meeting.id),
+        "board_on": board.is_on(session, meeting.id),
         "attendees": recording.attendees(session, meeting.id),
         "sittings": [
             _fields(sitting, shapes.Sitting)

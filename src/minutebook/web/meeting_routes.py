@@ -5,9 +5,16 @@ from flask import Blueprint, Response
 from minutebook.errors import InputError
 from minutebook.formats import markdown
 from minutebook.meeting import Meeting
-from minutebook.store import meetings, outcomes, parking, points, recording, shapes, views
+from minutebook.store import cards, meetings, outcomes, parking, points, recording, shapes, views
 from minutebook.store.review import review_if_edited
-from minutebook.web import audio_routes, bodies, outcome_routes, sharing_routes, text_routes
+from minutebook.web import (
+    audio_routes,
+    bodies,
+    card_routes,
+    outcome_routes,
+    sharing_routes,
+    text_routes,
+)
 from minutebook.web.answers import Retried
 from minutebook.web.context import instance, read_whole
 from minutebook.web.guard import check_link
@@ -19,6 +26,7 @@ routes.register_blueprint(sharing_routes.routes)
 routes.register_blueprint(audio_routes.routes)
 routes.register_blueprint(text_routes.routes)
 routes.register_blueprint(outcome_routes.routes)
+routes.register_blueprint(card_routes.routes)
 
 
 @routes.get("")
@@ -59,6 +67,8 @@ def change(meeting_id: str, body: bodies.MeetingChange) -> None:
             recording.refine_speakers(book)
         if body.language:
             outcomes.look_again(book)
+        if body.agenda is not None:
+            cards.follow_agenda(book)
         if body.word_count:
             points.close_passages(book)
         if body.model:

@@ -9,6 +9,7 @@ from minutebook.store.book import Book, Store
 from minutebook.store.jobs import Job, Kind, has_job, schedule
 from minutebook.store.review import review, review_if_edited
 from minutebook.store.tables import PointRow
+from minutebook.workers.cards import write_card
 from minutebook.workers.models import Models
 from minutebook.workers.outcomes import find_outcomes
 from minutebook.workers.runner import cause
@@ -27,6 +28,8 @@ class Summarization:
                 self._write_point(job.meeting_id, job.subject)
             case Kind.OUTCOMES:
                 find_outcomes(self._store, job.meeting_id, self._models)
+            case Kind.CARDS:
+                return write_card(self._store, job.meeting_id, self._models)
             case Kind.MODEL:
                 self._fetch_model(job.meeting_id)
             case Kind.FINISH:
