@@ -31,6 +31,15 @@ WRITERS = {"json": meeting_json, "md": markdown, "txt": txt, "vtt": vtt, "srt": 
 Language = Annotated[
     str | None, Option(envvar="MINUTEBOOK_LANGUAGE", help="A code such as en (default) or cs.")
 ]
+Files = Annotated[list[Path], Argument(help="Audio, video, a transcript or meeting JSON.")]
+Tracks = Annotated[
+    bool,
+    Option(
+        "--tracks",
+        envvar="MINUTEBOOK_TRACKS",
+        help="The files are one meeting's separate tracks, each named after its speaker.",
+    ),
+]
 SpeakerCount = Annotated[
     int | None,
     Option(
@@ -80,28 +89,30 @@ def worker(settings: Settings, queue: Literal["transcription", "summarization"])
 @with_settings(*SPEECH, *COMPUTE)
 def transcribe(
     settings: Settings,
-    files: Annotated[list[Path], Argument(help="Audio, video or meeting JSON.")],
+    files: Files,
     format: Annotated[
         Literal["json", "txt", "vtt", "srt"], Option(envvar="MINUTEBOOK_FORMAT")
     ] = "txt",
     language: Language = None,
     speaker_count: SpeakerCount = None,
+    tracks: Tracks = False,
 ) -> None:
     """Print the transcript of each file."""
     from minutebook.commands.files import FileReader, transcript_of
 
-    if len(files) > 1 and format in ("vtt", "srt"):
+    if len(files) > 1 and not tracks and format in ("vtt", "srt"):
         raise InputError(f"One {format} file holds one recording: give one file at a time.")
     reader = FileReader(settings, _known(language), speaker_count)
-    for path in files:
-        _print(transcript_of(reader.read(path)), format, path)
+    for paths in [files] if tracks else [[path] for path in files]:
+        meeting = reader.read_tracks(paths) if tracks else reader.read(paths[0])
+        _print(transcript_of(meeting), format, paths[0])
 
 
 @app.command()
 @with_settings(*SPEECH, *MINUTES, *COMPUTE)
 def minutes(
     settings: Settings,
-    file: Annotated[Path, Argument(help="Audio, video or meeting JSON.")],
+    files: Files,
     format: Annotated[Literal["json", "md"], Option(envvar="MINUTEBOOK_FORMAT")] = "md",
     language: Language = None,
     speaker_count: SpeakerCount = None,
@@ -114,26 +125,32 @@ def minutes(
             help="Words of talk for each point.",
         ),
     ] = DEFAULT_WORD_COUNT,
+    tracks: Tracks = False,
 ) -> None:
     """Print the minutes of a file."""
     from minutebook.commands.files import FileReader, minutes_of
 
-    meeting = FileReader(settings, _known(language), speaker_count).read(file)
-    _print(minutes_of(meeting, settings, word_count), format, file)
+    reader = FileReader(settings, _known(language), speaker_count)
+    meeting = reader.read_tracks(files) if tracks else reader.read(_only(files))
+    _print(minutes_of(meeting, settings, word_count), format, files[0])
 
 
 @app.command()
 def replay(
-    file: Annotated[Path, Argument(help="Audio, video or meeting JSON.")],
+    files: Files,
     url: Annotated[str, Option(envvar="MINUTEBOOK_URL", help="The meeting's link, in quotes.")],
     speed: Annotated[float, Option(envvar="MINUTEBOOK_SPEED", help="2 is twice as fast.")] = 1.0,
+    tracks: Tracks = False,
 ) -> None:
     """Stream a file into a live meeting."""
-    from minutebook.commands.replay import replay
+    from minutebook.commands.replay import replay, replay_tracks
 
     if not speed > 0:
         raise InputError("--speed must be above 0.")
-    replay(file, url, speed)
+    if tracks:
+        replay_tracks(files, url, speed)
+    else:
+        replay(_only(files), url, speed)
 
 
 @app.command()
@@ -237,6 +254,12 @@ def serve_archives(settings: Settings) -> None:
     from minutebook.commands.torchserve import serve_archives
 
     serve_archives(settings)
+
+
+def _only(files: list[Path]) -> Path:
+    if len(files) > 1:
+        raise InputError("Give one file, or add --tracks if these are one meeting's tracks.")
+    return files[0]
 
 
 def _known(language: str | None) -> str | None:

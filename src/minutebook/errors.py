@@ -1,5 +1,8 @@
 """Faults that a person can mend. Each message is one line that names the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pydantic import ValidationError
 
 
@@ -37,3 +40,14 @@ def describe(error: ValidationError) -> str:
     place = ".".join(str(step) for step in fault["loc"])
     cause = fault["msg"].removeprefix("Value error, ")
     return f"{place}: {cause}" if place else cause
+
+
+@contextmanager
+def naming(file: object) -> Iterator[None]:
+    """Puts the file's name before the cause of a fault in reading it."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{file}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}") from None

@@ -30,6 +30,7 @@ _FLAGS: dict[str, tuple[Any, str]] = {
     "broker_url": (str, "amqp://… Default: the database is the queue"),
     "metrics_port": (int, "Serve /metrics, /livez and /readyz here."),
     "log_format": (str, "text (default) or json"),
+    "audio_days": (int, "Days for which speech is kept to listen to; 0 keeps none. Default: 30"),
     "models_dir": (Path, "Where models are kept."),
     "recognizer": (str, "parakeet (default), whisper or a Parakeet folder."),
     "whisper": (str, "The Whisper checkpoint, by name or folder."),
@@ -46,7 +47,15 @@ _FLAGS: dict[str, tuple[Any, str]] = {
 }
 
 STORE = ("data_dir", "database_url")
-SERVICE = ("host", *STORE, "broker_url", "metrics_port", "log_format", "retention_days")
+SERVICE = (
+    "host",
+    *STORE,
+    "broker_url",
+    "metrics_port",
+    "log_format",
+    "retention_days",
+    "audio_days",
+)
 SITE = ("port", "public_url", "jitsi_url", "proxies", "starts_per_minute", "guesses_per_minute")
 SPEECH = ("models_dir", "recognizer", "whisper")
 MINUTES = ("summarizers", "chat_url", "chat_model", "torchserve_url")

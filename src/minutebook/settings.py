@@ -36,6 +36,7 @@ class Settings(BaseSettings):
     starts_per_minute: int = Field(100, ge=0)
     guesses_per_minute: int = Field(30, ge=0)
     retention_days: float | None = Field(None, gt=0, le=36_500)
+    audio_days: int = Field(30, ge=0, le=36_500)
     models_dir: Path = DEFAULT_MODELS_DIR
     recognizer: str = "parakeet"
     whisper: str = DEFAULT_WHISPER

@@ -1,14 +1,16 @@
 """`minutebook transcribe` and `minutebook minutes`: the live pipeline's logic, run over files."""
 
-import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 
 from rich.console import Console
 from rich.markup import escape
 
-from minutebook.formats import meeting_json
-from minutebook.meeting import Meeting, Utterance
+from minutebook.errors import InputError, TooLargeError, naming
+from minutebook.formats import reading
+from minutebook.meeting import Action, Decision, Meeting, Point, Term, Utterance
 from minutebook.minutes.choice import default_summarizer
 from minutebook.minutes.judge import JudgeChoice
 from minutebook.minutes.outcomes.finder import load_finder
@@ -16,55 +18,106 @@ from minutebook.minutes.points import write_minutes
 from minutebook.minutes.suggestions import with_suggestions
 from minutebook.model_cache import ModelCache
 from minutebook.settings import Settings
-from minutebook.speech.decoding import decode
+from minutebook.speech.decoding import Decoder, Samples
 from minutebook.speech.recognizer import Recognizer
 from minutebook.speech.recognizers import choose_recognizer
+from minutebook.speech.segmenter import Speech
 from minutebook.speech.speakers.encoder import SpeakerEncoder
 from minutebook.speech.speakers.model import load_encoder
 from minutebook.speech.speakers.recording import Recording
-from minutebook.speech.transcriber import segment_track, transcribe
+from minutebook.speech.tracks import MAX_TRACKS, SeparateTracks, segment_tracks, speaker_of
+from minutebook.speech.transcriber import Heard, transcribe
 from minutebook.speech.voice_activity import VoiceDetector
 
 progress = Console(stderr=True)
 
 
-def is_transcript(path: Path) -> bool:
-    return path.suffix.lower() == ".json"
+def load(path: Path) -> Meeting | Iterator[Samples]:
+    """A transcript, or a recording's blocks. The content decides, whatever the file is called."""
+    with naming(path), ExitStack() as stack:
+        file = stack.enter_context(path.open("rb"))
+        if reading.is_transcript(file.peek(reading.HEAD_BYTES)[: reading.HEAD_BYTES]):
+            return reading.read(file.read(reading.MAX_BYTES + 1))
+        decoder = Decoder(file)  # so what is no recording is refused before a model is fetched
+        return _blocks(path, decoder, stack.pop_all())
+
+
+def load_tracks(paths: Sequence[Path]) -> list[tuple[str, Iterator[Samples]]]:
+    """Each file's speaker and its blocks."""
+    if len(paths) > MAX_TRACKS:
+        raise TooLargeError(f"--tracks takes up to {MAX_TRACKS} files.")
+    tracks = []
+    for path in paths:
+        if isinstance(blocks := load(path), Meeting):
+            raise InputError(f"{path}: a transcript cannot be a track; --tracks takes recordings")
+        tracks.append((speaker_of(_printable(path.name)), blocks))
+    return tracks
+
+
+def _blocks(path: Path, decoder: Decoder, opened: ExitStack) -> Iterator[Samples]:
+    with naming(path), opened:
+        yield from decoder
+
+
+def _printable(name: str) -> str:
+    return name.encode(errors="replace").decode()
 
 
 class FileReader:
     """Reads recordings and transcripts alike. The models are loaded once, if at all."""
 
     def __init__(
-        self, settings: Settings, language: str | None, speaker_count: int | None = None
+        self,
+        settings: Settings,
+        language: str | None,
+        speaker_count: int | None = None,
+        terms: Sequence[Term] = (),
     ) -> None:
+        self._terms = terms
         self._speaker_count = speaker_count
         self._settings = settings
         self._language = language
 
     def read(self, path: Path) -> Meeting:
-        if not is_transcript(path):
-            return self._transcribe(path, self._language or "en")
-        meeting = meeting_json.read(path)
-        return meeting.model_copy(update={"language": self._language or meeting.language})
-
-    def _transcribe(self, path: Path, language: str) -> Meeting:
-        rest = decode(path)
-        # A file that is no recording is refused before any model is fetched.
-        blocks = itertools.chain(list(itertools.islice(rest, 1)), rest)
-        recognizer, recording = self._recognizer, Recording(self._encoder, self._speaker_count)
-        title = path.stem.encode(errors="replace").decode()
-        with progress.status(f"Transcribing {escape(title)}") as status:
-            for speech in segment_track(blocks, VoiceDetector()):
-                if heard := transcribe(speech, recognizer, language):
-                    recording.add(speech, heard)
-                status.update(f"Transcribing {escape(title)}: {speech.end / 60:.1f} minutes done")
+        found = load(path)
+        if isinstance(found, Meeting):
+            return found.model_copy(update={"language": self._language or found.language})
+        title = _printable(path.stem)
+        recording = Recording(self._encoder, self._speaker_count)
+        for _, speech, heard in self._hear([found], title):
+            recording.add(speech, heard)
         recording.refine()
+        return self._meeting(title, recording.lines())
+
+    def read_tracks(self, paths: Sequence[Path]) -> Meeting:
+        """One meeting, of which each file holds one person's microphone."""
+        speakers, blocks = zip(*load_tracks(paths), strict=True)
+        tracks = SeparateTracks(speakers)
+        for track, speech, heard in self._hear(blocks, ", ".join(speakers)):
+            tracks.add(track, speech, heard)
+        return self._meeting("", tracks.lines())
+
+    def _hear(
+        self, tracks: Sequence[Iterator[Samples]], name: str
+    ) -> Iterator[tuple[int, Speech, Heard]]:
+        recognizer = self._recognizer
+        with progress.status(f"Transcribing {escape(name)}") as status:
+            for track, speech in segment_tracks(tracks, VoiceDetector()):
+                if heard := transcribe(speech, recognizer, self._language or "en", self._terms):
+                    yield track, speech, heard
+                status.update(f"Transcribing {escape(name)}: {speech.end / 60:.1f} minutes done")
+
+    def _meeting(self, title: str, lines: Sequence[tuple[str, Heard]]) -> Meeting:
         utterances = [
             Utterance(id=str(number), speaker=label, start=line.start, end=line.end, text=line.text)
-            for number, (label, line) in enumerate(recording.lines(), 1)
+            for number, (label, line) in enumerate(lines, 1)
         ]
-        return Meeting(title=title, language=language, utterances=utterances)
+        return Meeting(
+            title=title,
+            language=self._language or "en",
+            utterances=utterances,
+            glossary=list(self._terms),
+        )
 
     @cached_property
     def _encoder(self) -> SpeakerEncoder:
@@ -82,7 +135,7 @@ class FileReader:
 
 def transcript_of(meeting: Meeting) -> Meeting:
     kept = meeting.model_dump(
-        include={"title", "language", "started_at", "attendees", "utterances"}
+        include={"title", "language", "started_at", "attendees", "glossary", "utterances"}
     )
     return Meeting(**kept)
 
@@ -90,6 +143,10 @@ def transcript_of(meeting: Meeting) -> Meeting:
 def minutes_of(meeting: Meeting, settings: Settings, word_count: int) -> Meeting:
     cache, choice = ModelCache(settings.models_dir), default_summarizer(settings)
     choice.fetch(cache)
+    meeting = meeting.model_copy(deep=True)
+    items: list[Point | Decision | Action] = [*meeting.points, *meeting.decisions, *meeting.actions]
+    for item in items:
+        item.edited = item.edited or not item.sources  # the machine cites; so a person wrote it
     judge = JudgeChoice().load(cache, settings.threads)
     with progress.status("Writing the minutes"):
         writer = choice.load(cache, settings.threads)

@@ -3,17 +3,19 @@
 import re
 import secrets
 import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import httpx
 
-from minutebook.commands.files import is_transcript, progress
+from minutebook.commands.files import load, load_tracks, progress
 from minutebook.errors import InputError, MinutebookError
-from minutebook.formats import meeting_json
-from minutebook.meeting import SAMPLE_RATE, Utterance
+from minutebook.meeting import SAMPLE_RATE, Meeting, Utterance
 from minutebook.minutes.passages import count_words
-from minutebook.speech.decoding import decode, to_pcm
+from minutebook.speech.decoding import Samples, decode, to_pcm
 
 WORDS_PER_SECOND = 200 / 60
 OUTAGE_SECONDS = 600.0
@@ -24,15 +26,27 @@ _LINK = re.compile(
 
 def replay(path: Path, link: str, speed: float) -> None:
     with progress.status("Replaying"):
-        if is_transcript(path):
-            utterances = meeting_json.read(path).utterances
-            with _Replay(link, speed, mixed=False) as track:
-                for utterance in _timed(utterances):
-                    track.say(utterance)
+        if isinstance(found := load(path), Meeting):
+            with _Replay(link, speed, [{"mixed": False}]) as meeting:
+                for utterance in _timed(found.utterances):
+                    meeting.say(utterance)
         else:
-            with _Replay(link, speed, mixed=True) as track:
-                for block in decode(path):
-                    track.play(to_pcm(block))
+            _play([path], [found], _Replay(link, speed, [{"mixed": True}]))
+
+
+def replay_tracks(paths: Sequence[Path], link: str, speed: float) -> None:
+    with progress.status("Replaying"):
+        speakers, blocks = zip(*load_tracks(paths), strict=True)
+        _play(paths, blocks, _Replay(link, speed, [{"speaker": name} for name in speakers]))
+
+
+def _play(paths: Sequence[Path], tracks: Sequence[Iterator[Samples]], meeting: "_Replay") -> None:
+    # A fault must be found before a part of the file is in the meeting. A pipe can be read once.
+    for path in filter(Path.is_file, paths):
+        deque(decode(path), maxlen=0)
+    with meeting:
+        for blocks in zip_longest(*tracks):
+            meeting.play(blocks)
 
 
 def _timed(utterances: list[Utterance]) -> list[tuple[Utterance, float, float]]:
@@ -48,9 +62,9 @@ def _timed(utterances: list[Utterance]) -> list[tuple[Utterance, float, float]]:
 
 
 class _Replay:
-    """One track, which ends however the replay does."""
+    """Tracks that end however the replay does. Each is given by the body that creates it."""
 
-    def __init__(self, link: str, speed: float, *, mixed: bool) -> None:
+    def __init__(self, link: str, speed: float, tracks: Sequence[dict[str, Any]]) -> None:
         parts = _LINK.fullmatch(link.strip())
         if parts is None:
             raise InputError(
@@ -62,14 +76,15 @@ class _Replay:
             headers={"Authorization": f"Bearer {token}"},
             timeout=30,
         )
-        self._track = f"replay-{secrets.token_hex(4)}"
-        self._mixed = mixed
+        self._name = f"replay-{secrets.token_hex(4)}"
+        self._tracks = {f"{self._name}-{number}": body for number, body in enumerate(tracks)}
+        self._last_seqs = dict.fromkeys(self._tracks, -1)
         self._speed = speed
-        self._seq = self._samples = self._lines = 0
+        self._seconds = self._lines = 0
         self._patience = 0.0  # a server that was never reached is a wrong link, not an outage
 
     def __enter__(self) -> "_Replay":
-        self._origin = self._put_track()
+        self._origin = self._put_tracks()
         self._began = time.monotonic()
         self._patience = OUTAGE_SECONDS
         return self
@@ -77,31 +92,36 @@ class _Replay:
     def __exit__(self, error_type: object, *_: object) -> None:
         if error_type:
             self._patience = 0.0
-        self._request("POST", "/stop", json={"tracks": {self._track: self._seq - 1}})
+        self._request("POST", "/stop", json={"tracks": self._last_seqs})
         self._client.close()
 
-    def play(self, pcm: bytes) -> None:
-        start = self._origin + self._samples / SAMPLE_RATE
-        self._samples += len(pcm) // 2
-        self._wait_until(self._samples / SAMPLE_RATE)
-        path = f"/tracks/{self._track}/chunks/{self._seq}"
-        self._request("POST", path, params={"start": start}, content=pcm)
-        self._seq += 1
+    def play(self, blocks: Sequence[Samples | None]) -> None:
+        """The next second of each track that has one."""
+        pairs = zip(self._tracks, blocks, strict=True)
+        left = {track: block for track, block in pairs if block is not None}
+        seq, start = self._seconds, self._origin + self._seconds
+        self._wait_until(self._seconds + max(map(len, left.values())) / SAMPLE_RATE)
+        for track, block in left.items():
+            path = f"/tracks/{track}/chunks/{seq}"
+            self._request("POST", path, params={"start": start}, content=to_pcm(block))
+            self._last_seqs[track] = seq
+        self._seconds += 1
 
     def say(self, timed: tuple[Utterance, float, float]) -> None:
         utterance, start, end = timed
         self._wait_until(end)
-        self._put_track()  # it has no audio to keep it open
+        self._put_tracks()  # it has no audio to keep it open
         self._lines += 1
         line = utterance.model_dump() | {
-            "id": f"{self._track}-{self._lines}",  # so that a retry adds no twin
+            "id": f"{self._name}-{self._lines}",  # so that a retry adds no twin
             "start": self._origin + start,
             "end": self._origin + end,
         }
         self._request("POST", "/utterances", json={"utterances": [line]})
 
-    def _put_track(self) -> float:
-        answer = self._request("PUT", f"/tracks/{self._track}", json={"mixed": self._mixed})
+    def _put_tracks(self) -> float:
+        for track, body in self._tracks.items():
+            answer = self._request("PUT", f"/tracks/{track}", json=body)
         return float(answer.json()["now"])
 
     def _wait_until(self, seconds: float) -> None:

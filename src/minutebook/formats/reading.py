@@ -24,6 +24,7 @@ from minutebook.meeting import Meeting
 
 MAX_BYTES = 20_000_000
 MAX_LINES = 1_000_000
+HEAD_BYTES = 4096
 
 # The first that recognizes a file reads it, so the most distinctive come first.
 _LAYOUTS = (teams_older, captions, jigasi_text, zoom, automin, teams, meet, otter, typed)

@@ -1,19 +1,26 @@
 """Files and chunks become samples: 16 kHz mono floats from -1 to 1."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from io import BufferedReader
 from pathlib import Path
 from typing import TypeAlias
 
 import av
 import numpy as np
-from av.container import InputContainer
 from numpy.typing import NDArray
 
-from minutebook.errors import InputError
+from minutebook.errors import InputError, TooLargeError, naming
 from minutebook.meeting import SAMPLE_RATE
+from minutebook.speech.wholeness import lacks_its_end, stated_seconds
 
 Samples: TypeAlias = NDArray[np.float32]
 
+MAX_HOURS = 12
+
+# By how much a whole file may fall short of the length that it states.
+_SLACK_SECONDS = 2.0
+_SLACK_SHARE = 0.01
+_CUT_OFF = "it was cut off, perhaps while being saved or downloaded"
 # Timestamps that run less far ahead of the samples than this are only rounded or drifting.
 _SHORTEST_GAP_SECONDS = 0.25
 # A longer leap is a broken timestamp, not a silence that the recorder left out.
@@ -30,49 +37,79 @@ def to_pcm(samples: Samples) -> bytes:
 
 def decode(path: Path) -> Iterator[Samples]:
     """The file's first audio stream in blocks of one second; the last may be shorter."""
-    pending = np.empty(0, np.float32)
-    for samples in _read(path):
-        pending = np.concatenate([pending, samples])
-        while len(pending) >= SAMPLE_RATE:
-            yield pending[:SAMPLE_RATE]
-            pending = pending[SAMPLE_RATE:]
-    if len(pending):
-        yield pending
+    with naming(path), path.open("rb") as file:
+        yield from Decoder(file)
 
 
-def _read(path: Path) -> Iterator[Samples]:
-    length = 0
-    try:
-        with path.open("rb") as file:
-            if not file.peek(1):
-                raise InputError(f"{path}: the file is empty")
-            try:
-                # With no protocol allowed, a playlist can open neither a URL nor another file.
-                container = av.open(
-                    file, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore"
-                )
-            except (av.FFmpegError, OSError) as error:
-                raise InputError(f"{path}: not an audio or video file, or corrupt") from error
-            with container:
-                if not container.streams.audio:
-                    raise InputError(f"{path}: the file has no audio stream")
-                for samples in _resample(container):
+class Decoder:
+    """Decodes an open file, once, in blocks of one second. A fault in it is an InputError."""
+
+    def __init__(self, file: BufferedReader) -> None:
+        if not file.peek(1):
+            raise InputError("the file is empty")
+        if file.seekable() and lacks_its_end(file):
+            raise InputError(f"the file ends too soon; {_CUT_OFF}")
+        try:
+            # With no protocol allowed, a playlist can open neither a URL nor another file.
+            self._container = av.open(
+                file, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore"
+            )
+        except (av.FFmpegError, OSError) as error:
+            raise InputError("not an audio or video file, or corrupt") from error
+        if not self._container.streams.audio:
+            raise InputError("the file has no audio stream")
+        self._stated_seconds = stated_seconds(self._container)
+        _check_length(self._stated_seconds or 0.0)
+        self._reached_seconds = 0.0
+
+    def __iter__(self) -> Iterator[Samples]:
+        pending = np.empty(0, np.float32)
+        for samples in self._read():
+            pending = np.concatenate([pending, samples])
+            while len(pending) >= SAMPLE_RATE:
+                yield pending[:SAMPLE_RATE]
+                pending = pending[SAMPLE_RATE:]
+        if len(pending):
+            yield pending
+
+    def _read(self) -> Iterator[Samples]:
+        length = 0
+        try:
+            with self._container:
+                for samples in _resample(self._frames()):
                     length += len(samples)
+                    _check_length(length / SAMPLE_RATE)
                     yield samples
-    except av.FFmpegError as error:
-        seconds = length / SAMPLE_RATE
-        raise InputError(f"{path}: the audio is corrupt after {seconds:.0f} s") from error
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    if not length:
-        raise InputError(f"{path}: the audio stream is empty")
+        except av.FFmpegError as error:
+            seconds = length / SAMPLE_RATE
+            raise InputError(f"the audio is corrupt or cut off after {seconds:.0f} s") from error
+        if not length:
+            raise InputError("the audio stream is empty")
+        stated, reached = self._stated_seconds or 0.0, self._reached_seconds
+        if stated - reached > max(_SLACK_SECONDS, _SLACK_SHARE * stated):
+            raise InputError(f"the file ends after {reached:.0f} of its {stated:.0f} s; {_CUT_OFF}")
+
+    def _frames(self) -> Iterator[av.AudioFrame]:
+        audio = self._container.streams.audio[0]
+        # The length that a file states is that of its longest stream, which may be the picture.
+        for packet in self._container.demux():
+            if packet.pts is not None and (base := packet.time_base):
+                end = (packet.pts + (packet.duration or 0)) * base.numerator / base.denominator
+                self._reached_seconds = max(self._reached_seconds, end)
+            if packet.stream.index == audio.index:
+                yield from audio.decode(packet)
 
 
-def _resample(container: InputContainer) -> Iterator[Samples]:
+def _check_length(seconds: float) -> None:
+    if seconds > MAX_HOURS * 3600 + _SLACK_SECONDS:
+        raise TooLargeError(f"longer than {MAX_HOURS} hours, the limit for a recording")
+
+
+def _resample(frames: Iterable[av.AudioFrame]) -> Iterator[Samples]:
     resampler: av.AudioResampler | None = None
     shape = None
     expected: float | None = None
-    for frame in container.decode(audio=0):
+    for frame in frames:
         gap = 0.0
         if frame.time is not None:
             gap = 0.0 if expected is None else frame.time - expected

@@ -7,13 +7,14 @@ from sqlalchemy import select
 from sqlalchemy.orm import undefer
 
 from minutebook.meeting import Word
+from minutebook.speech.clips import Clip
 from minutebook.speech.echo import LONGEST_LAG_SECONDS, Hearing, find_echoes, without
 from minutebook.speech.envelope import Envelope
 from minutebook.speech.recognizer import LONGEST_INPUT_SECONDS
 from minutebook.speech.speakers.turns import Turn, within
 from minutebook.speech.speakers.voices import label
 from minutebook.speech.transcriber import Heard
-from minutebook.store import points, transcript, voices
+from minutebook.store import clips, points, transcript, voices
 from minutebook.store.book import Book
 from minutebook.store.review import review
 from minutebook.store.tables import TrackRow, UtteranceRow
@@ -26,10 +27,13 @@ class Spoken:
     words: Sequence[Word]
     envelope: Envelope
     turns: Sequence[Turn]
+    clip: Clip | None = None  # to be kept for listening
 
 
 def add(book: Book, track: TrackRow, spoken: Spoken) -> None:
     own_runs = _settle_echoes(book, track, spoken)
+    if spoken.clip and own_runs:
+        clips.keep(book, track.id, spoken.clip)
     if not track.mixed:
         for run in own_runs:
             transcript.add(book, _line(book, track.id, track.speaker, run, spoken.envelope))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from sqlalchemy import Select, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from minutebook.store.book import Book
 from minutebook.store.database import Ticket, note_due
@@ -31,6 +31,8 @@ class Kind(StrEnum):
     SPEAKERS = "speakers"  # tell the voices on mixed tracks apart anew, with all of them known
     OUTCOMES = "outcomes"  # find the decisions and actions
     CARDS = "cards"  # write or correct one card of the idea board
+    MEDIA = "media"  # decode and transcribe an imported recording
+    IMPORT = "import"  # the rest of an import; it lasts until the import's points are written
     REVIEW = "review"  # see what people changed in the pads
     POINT = "point"  # write or rewrite a point
     FINISH = "finish"  # close the last passage, once no more speech is coming
@@ -38,7 +40,8 @@ class Kind(StrEnum):
 
     @property
     def queue(self) -> Queue:
-        return Queue.TRANSCRIPTION if self in (Kind.TRACK, Kind.SPEAKERS) else Queue.SUMMARIZATION
+        is_speech = self in (Kind.TRACK, Kind.SPEAKERS, Kind.MEDIA)
+        return Queue.TRANSCRIPTION if is_speech else Queue.SUMMARIZATION
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,8 @@ def has_job(book: Book, kind: Kind) -> bool:
 def is_live_work_waiting(session: Session, queue: Queue) -> bool:
     """Work that can wait asks this before each step, and gives way."""
     live = _due(queue).where(JobRow.kind.in_((Kind.TRACK, Kind.REVIEW, Kind.POINT)))
+    importing = select(aliased(JobRow).meeting_id).filter_by(kind=Kind.IMPORT)
+    live = live.where((JobRow.kind != Kind.POINT) | JobRow.meeting_id.not_in(importing))
     return session.scalar(live.with_only_columns(JobRow.kind).limit(1)) is not None
 
 

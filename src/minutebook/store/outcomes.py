@@ -10,7 +10,8 @@ from minutebook.minutes.outcomes.outcome import Outcome
 from minutebook.pads.lines import one_line
 from minutebook.store.book import Book
 from minutebook.store.jobs import Kind, schedule
-from minutebook.store.tables import OutcomeRow
+from minutebook.store.tables import OutcomeRow, UtteranceRow
+from minutebook.store.tables.media import RESTORED
 
 # A look reads the whole transcript, and agreement comes a few seconds after what is agreed.
 LOOK_DELAY_SECONDS = 3.0
@@ -50,6 +51,10 @@ def create(book: Book, outcome: Outcome) -> OutcomeRow:
 def accept(book: Book, found: Sequence[Outcome], utterance_ids: Sequence[str]) -> None:
     """Make the untouched suggestions be just these, keeping their ids."""
     rows = book.session.scalars(select(OutcomeRow).filter_by(meeting_id=book.meeting.id)).all()
+    # What an imported file says of its lines stands, until one of them is corrected.
+    unchanged = select(UtteranceRow.id).filter_by(point_id=RESTORED, edited=False, deleted=False)
+    settled = set(book.session.scalars(unchanged.filter_by(meeting_id=book.meeting.id)))
+    found = [outcome for outcome in found if not settled.issuperset(outcome.sources)]
     matched = _match(rows, found, _places(utterance_ids))
     for index, outcome in enumerate(found):
         if index not in matched:
@@ -57,7 +62,7 @@ def accept(book: Book, found: Sequence[Outcome], utterance_ids: Sequence[str]) -
         elif not matched[index].is_touched:
             _fill(matched[index], outcome)
     for row in rows:
-        if not row.is_touched:
+        if not (row.is_touched or settled.issuperset(row.sources)):
             row.withdrawn = row not in matched.values()
 
 

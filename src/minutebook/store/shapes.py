@@ -6,6 +6,7 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from minutebook.meeting import Attendee, CardKind, State, UtteranceKind
+from minutebook.store.media_shapes import AudioStatus, ImportStatus
 
 
 class LineChange(TypedDict):
@@ -87,6 +88,8 @@ class Status(Options):
     attendees: list[Attendee]
     sittings: list[Sitting]
     board_on: bool
+    last_import: ImportStatus | None
+    audio: AudioStatus
 
 
 class Changes(TypedDict):

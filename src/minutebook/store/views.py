@@ -11,7 +11,9 @@ from minutebook.store import (
     backlog,
     board,
     cards,
+    clips,
     glossary,
+    imports,
     instance,
     outcomes,
     parking,
@@ -107,6 +109,8 @@ def _status(session: Session, meeting: MeetingRow) -> shapes.Status:
         "parked": parking.describe(session, meeting.id),
         "board_on": board.is_on(session, meeting.id),
         "attendees": recording.attendees(session, meeting.id),
+        "last_import": imports.describe(session, meeting.id),
+        "audio": clips.describe(session, meeting),
         "sittings": [
             _fields(sitting, shapes.Sitting)
             for sitting in recording.live_sittings(session, meeting.id)

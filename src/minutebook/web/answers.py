@@ -17,6 +17,7 @@ class Site(TypedDict):
     jitsi_url: str | None
     languages: dict[str, str]
     models: list[str]
+    audio_days: int
 
 
 class Started(TypedDict):

@@ -1,12 +1,10 @@
 """What a recorder sends: sittings, tracks, chunks, attendees and Stop."""
 
-import time
-
 from flask import Blueprint
 
 from minutebook.errors import InputError, TooLargeError
 from minutebook.meeting import SAMPLE_RATE
-from minutebook.store import recording, speakers
+from minutebook.store import recording, speakers, timeline
 from minutebook.store.book import Book
 from minutebook.web import bodies
 from minutebook.web.answers import Clock
@@ -74,4 +72,4 @@ def stop(meeting_id: str, body: bodies.Stop) -> None:
 
 
 def _clock(book: Book) -> Clock:
-    return {"now": max(time.time() - book.meeting.created_at, 0.0)}
+    return {"now": timeline.now(book.meeting)}

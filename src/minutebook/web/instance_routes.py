@@ -44,6 +44,7 @@ def describe() -> Site:
         "needs_key": _needs_key(),
         "public_url": settings.public_url,
         "jitsi_url": settings.jitsi_url,
+        "audio_days": settings.audio_days,
         "languages": LANGUAGES,
         "models": instance().models.names,
     }

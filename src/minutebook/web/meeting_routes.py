@@ -11,6 +11,7 @@ from minutebook.web import (
     audio_routes,
     bodies,
     card_routes,
+    media_routes,
     outcome_routes,
     sharing_routes,
     text_routes,
@@ -24,6 +25,7 @@ routes = Blueprint("meeting", __name__, url_prefix="/api/meetings/<id:meeting_id
 routes.before_request(check_link)
 routes.register_blueprint(sharing_routes.routes)
 routes.register_blueprint(audio_routes.routes)
+routes.register_blueprint(media_routes.routes)
 routes.register_blueprint(text_routes.routes)
 routes.register_blueprint(outcome_routes.routes)
 routes.register_blueprint(card_routes.routes)

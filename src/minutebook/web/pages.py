@@ -35,7 +35,7 @@ def _page(template: str) -> Response:
     nonce = secrets.token_urlsafe(16)  # for the style sheet that the editor builds
     policy = (
         f"default-src 'self'; style-src 'self' 'nonce-{nonce}'; object-src 'none'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "media-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     )
     page = render_template(template, nonce=nonce)
     return Response(page, headers={"Content-Security-Policy": policy})

@@ -65,7 +65,11 @@ def _transcription(store: Store, settings: Settings) -> Handler:
     shelf.get(choose("en"))
     encoder = load_encoder(cache)
     return Transcription(
-        store, VoiceDetector(), lambda language: shelf.get(choose(language)), encoder
+        store,
+        VoiceDetector(),
+        lambda language: shelf.get(choose(language)),
+        encoder,
+        keeps_audio=settings.audio_days > 0,
     )
 
 

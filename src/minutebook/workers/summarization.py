@@ -10,6 +10,7 @@ from minutebook.store.jobs import Job, Kind, has_job, schedule
 from minutebook.store.review import review, review_if_edited
 from minutebook.store.tables import PointRow
 from minutebook.workers.cards import write_card
+from minutebook.workers.importing import Importing
 from minutebook.workers.models import Models
 from minutebook.workers.outcomes import find_outcomes
 from minutebook.workers.runner import cause
@@ -20,10 +21,15 @@ class Summarization:
     def __init__(self, store: Store, models: Models) -> None:
         self._store = store
         self._models = models
+        self._importing = Importing(store)
 
     def __call__(self, job: Job) -> float | None:
         review_if_edited(self._store, job.meeting_id)  # which is all that a review job asks
         match job.kind:
+            case Kind.IMPORT:
+                return self._importing(job.meeting_id)
+            case Kind.POINT if wait := self._importing.delay_of_points(job.meeting_id):
+                return wait
             case Kind.POINT:
                 self._write_point(job.meeting_id, job.subject)
             case Kind.OUTCOMES:

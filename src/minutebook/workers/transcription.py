@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 
 from minutebook.meeting import SAMPLE_RATE, Word
+from minutebook.speech.clips import Clip
 from minutebook.speech.decoding import from_pcm
 from minutebook.speech.envelope import Envelope
 from minutebook.speech.recognizer import Recognizer
@@ -19,6 +20,7 @@ from minutebook.store.jobs import Job, Kind, schedule
 from minutebook.store.review import review
 from minutebook.store.tables import ChunkRow, TrackRow
 from minutebook.workers import metrics
+from minutebook.workers.media import MediaImport
 
 PATIENCE_SECONDS = 10.0  # for a missing chunk, and for the rest of an utterance
 LATE_PATIENCE_SECONDS = 2.0  # late chunks come in runs, and a run is better heard whole
@@ -32,14 +34,20 @@ class Transcription:
         detector: VoiceDetector,
         recognizer_for: Callable[[str], Recognizer],
         encoder: SpeakerEncoder,
+        *,
+        keeps_audio: bool = True,
     ) -> None:
         self._store = store
         self._detector = detector
         self._recognizer_for = recognizer_for
         self._encoder = encoder
+        self._keeps_audio = keeps_audio
+        self._import = MediaImport(store, detector, self._hear)
         self._started_at = time.time()
 
     def __call__(self, job: Job) -> float | None:
+        if job.kind is Kind.MEDIA:
+            return self._import(job.meeting_id)
         return self._refine(job.meeting_id) if job.kind is Kind.SPEAKERS else self._step(job)
 
     def _refine(self, meeting_id: str) -> float | None:
@@ -55,7 +63,6 @@ class Transcription:
 
     def _step(self, job: Job) -> float | None:
         with self._store.database.read() as session:
-            language = find_meeting(session, job.meeting_id).language
             backlog = audio.backlog(session, job.meeting_id, job.subject)
         track = backlog.track
         fed = self._reachable(track.next_seq, backlog.ahead)
@@ -80,18 +87,7 @@ class Transcription:
                 late, in_late = self._segment_late(backlog.late)
                 speeches += in_late
 
-        terms = glossary.load(self._store, job.meeting_id) if speeches else []
-        began = time.perf_counter()
-        heard = [
-            transcribe(each, self._recognizer_for(language), language, terms) for each in speeches
-        ]
-        metrics.RECOGNITION_SECONDS.inc(time.perf_counter() - began)
-        metrics.SPEECH_SECONDS.inc(sum(each.end - each.start for each in speeches))
-        spoken = [
-            self._describe(speech, found.words, track)
-            for speech, found in zip(speeches, heard, strict=True)
-            if found
-        ]
+        spoken = self._hear(track, speeches) if speeches else []
         done, held = _split_off([*backlog.held, *fed], segmenter.held_samples)
         with self._store.write(job.meeting_id) as book:
             stored = book.session.get_one(TrackRow, (track.meeting_id, track.id))
@@ -105,9 +101,29 @@ class Transcription:
             metrics.CHUNK_DELAY.observe(time.time() - chunk.received_at)
         return min(waits, default=None)
 
-    def _describe(self, speech: Speech, words: list[Word], track: TrackRow) -> hearing.Spoken:
+    def _hear(self, track: TrackRow, speeches: Sequence[Speech]) -> list[hearing.Spoken]:
+        """Live speech and imported recordings alike."""
+        with self._store.database.read() as session:
+            meeting = find_meeting(session, track.meeting_id)
+        language, keep = meeting.language, self._keeps_audio and meeting.keeps_audio
+        terms = glossary.load(self._store, track.meeting_id)
+        began = time.perf_counter()
+        heard = [
+            transcribe(each, self._recognizer_for(language), language, terms) for each in speeches
+        ]
+        metrics.RECOGNITION_SECONDS.inc(time.perf_counter() - began)
+        metrics.SPEECH_SECONDS.inc(sum(each.end - each.start for each in speeches))
+        return [
+            self._describe(speech, found.words, track, keep=keep)
+            for speech, found in zip(speeches, heard, strict=True)
+            if found
+        ]
+
+    def _describe(
+        self, speech: Speech, words: list[Word], track: TrackRow, *, keep: bool
+    ) -> hearing.Spoken:
         turns = find_turns(speech, words, self._encoder) if track.mixed else []
-        return hearing.Spoken(words, Envelope.of(speech), turns)
+        return hearing.Spoken(words, Envelope.of(speech), turns, Clip.of(speech) if keep else None)
 
     def _segment_late(self, chunks: Sequence[ChunkRow]) -> tuple[Sequence[ChunkRow], list[Speech]]:
         """A step's worth of them and on to the next pause, with their speech."""

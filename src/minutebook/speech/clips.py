@@ -1,0 +1,71 @@
+"""Speech that is kept for listening: stored as Opus, and played as WAV."""
+
+import io
+import wave
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Self
+
+import av
+import numpy as np
+
+from minutebook.meeting import SAMPLE_RATE, Word
+from minutebook.minutes.words import words
+from minutebook.speech.decoding import Decoder, to_pcm
+from minutebook.speech.segmenter import Speech
+
+# An eighth of the processor time that the defaults take; docs/listening.md has the figures.
+_OPUS = {"b": "24000", "application": "lowdelay", "compression_level": "0", "frame_duration": "60"}
+
+
+@dataclass(frozen=True)
+class Clip:
+    """A stretch of one track's speech, as an Ogg Opus file. Times are on the meeting's clock."""
+
+    start: float
+    end: float
+    opus: bytes
+
+    @classmethod
+    def of(cls, speech: Speech) -> Self:
+        file = io.BytesIO()
+        with av.open(file, "w", "ogg") as container:
+            stream = container.add_stream("libopus", SAMPLE_RATE, _OPUS, layout="mono")
+            frame = av.AudioFrame.from_ndarray(speech.samples[None], format="flt", layout="mono")
+            frame.sample_rate, frame.pts = SAMPLE_RATE, 0
+            container.mux(stream.encode(frame))
+            container.mux(stream.encode(None))
+        return cls(speech.start, speech.end, file.getvalue())
+
+
+def as_wav(clip: Clip, start: float, end: float) -> bytes:
+    """What the clip holds between those times. Every browser plays WAV; not every one, Opus."""
+    samples = np.concatenate(list(Decoder(io.BufferedReader(io.BytesIO(clip.opus)))))
+    first, last = (max(round((time - clip.start) * SAMPLE_RATE), 0) for time in (start, end))
+    file = io.BytesIO()
+    with wave.open(file, "wb") as wav:
+        wav.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+        wav.writeframes(to_pcm(samples[first:last]))
+    return file.getvalue()
+
+
+def find_part(heard: Sequence[Word], texts: Sequence[str], place: int) -> Sequence[Word]:
+    """Of the words heard in a line that was split into `texts`, those of the part at `place`.
+
+    People correct words too. So it runs from the last word that is surely an earlier part's to the
+    first that is surely a later one's.
+    """
+    spoken = [(index, token) for index, word in enumerate(heard) for token in words(word.text)]
+    typed = [(part, token) for part, text in enumerate(texts) for token in words(text)]
+    matcher = SequenceMatcher(
+        None, [token for _, token in spoken], [token for _, token in typed], autojunk=False
+    )
+    owners = [
+        (spoken[block.a + step][0], typed[block.b + step][0])
+        for block in matcher.get_matching_blocks()
+        for step in range(block.size)
+    ]
+    first = max((index + 1 for index, part in owners if part < place), default=0)
+    after = min((index for index, part in owners if part > place), default=len(heard))
+    return heard[first:after] or heard

@@ -1,0 +1,84 @@
+"""Importing files, and listening to the speech that is kept."""
+
+from typing import Annotated
+
+from flask import Blueprint, Response
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from minutebook.errors import InputError
+from minutebook.speech.clips import as_wav
+from minutebook.speech.tracks import MAX_TRACKS, speaker_of
+from minutebook.store import clips, imports, pieces
+from minutebook.store.review import review_if_edited
+from minutebook.web.bodies import Body, Name, OptionalName
+from minutebook.web.context import instance
+from minutebook.web.operations import operation
+
+routes = Blueprint("media", __name__)
+
+
+class ImportedFile(Body):
+    name: Name
+    size: int = Field(ge=0)
+    speaker: OptionalName = None
+
+
+class NewImport(Body):
+    files: Annotated[list[ImportedFile], Field(min_length=1, max_length=MAX_TRACKS)]
+
+
+class Upload(TypedDict):
+    piece_bytes: int
+
+
+class Keeping(Body):
+    keep: bool
+
+
+@routes.put("/imports/<id:import_id>")
+@operation()
+def begin_import(meeting_id: str, import_id: str, body: NewImport) -> Upload:
+    """Announce a file, or several that are one recording's separate tracks."""
+    if len(body.files) > 1:
+        for file in body.files:
+            file.speaker = file.speaker or speaker_of(file.name)
+    with instance().store.write(meeting_id) as book:
+        imports.begin(book, import_id, [file.model_dump() for file in body.files])
+    return {"piece_bytes": pieces.PIECE_BYTES}
+
+
+@routes.put("/imports/<id:import_id>/files/<int:file>/pieces/<int:piece>")
+@operation()
+def add_piece(meeting_id: str, import_id: str, file: int, piece: int, body: bytes) -> None:
+    """Upload a piece of a file. The last one to come starts the work."""
+    with instance().store.write(meeting_id) as book:
+        refusal = imports.add_piece(book, import_id, file, piece, body)
+    if refusal:
+        raise InputError(refusal)
+
+
+@routes.delete("/imports/<id:import_id>")
+@operation()
+def cancel_import(meeting_id: str, import_id: str) -> None:
+    """Cancel an import, or dismiss the report of one that has ended."""
+    with instance().store.write(meeting_id) as book:
+        imports.cancel(book, import_id)
+
+
+@routes.get("/utterances/<id:utterance_id>/audio")
+@operation(gives="audio/wav")
+def hear_utterance(meeting_id: str, utterance_id: str) -> Response:
+    """The speech of one line."""
+    review_if_edited(instance().store, meeting_id)
+    with instance().store.read(meeting_id) as book:
+        clip, start, end = clips.excerpt(book, utterance_id, instance().settings.audio_days)
+    return Response(as_wav(clip, start, end), mimetype="audio/wav")
+
+
+@routes.put("/audio")
+@operation(role="owner")
+def set_keeping(meeting_id: str, body: Keeping) -> None:
+    """Say whether speech is kept for listening. Keeping none deletes what is there."""
+    with instance().store.write(meeting_id) as book:
+        clips.set_keeping(book, body.keep)

@@ -1,0 +1,199 @@
+"""Imports recordings: first finds the speech in all of their files, then transcribes it."""
+
+import io
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+
+import numpy as np
+
+from minutebook.errors import InputError, naming
+from minutebook.meeting import SAMPLE_RATE
+from minutebook.speech.decoding import Decoder, Samples, from_pcm
+from minutebook.speech.recognizer import LONGEST_INPUT_SECONDS
+from minutebook.speech.segmenter import Segmenter, Speech
+from minutebook.speech.voice_activity import VoiceDetector
+from minutebook.store import hearing, imports, pieces, points, timeline
+from minutebook.store.book import Book, Store
+from minutebook.store.jobs import Kind, Queue, schedule
+from minutebook.store.tables import TrackRow
+from minutebook.store.tables.media import ImportRow, ImportState
+from minutebook.workers.pace import YIELD_SECONDS, Pace
+
+BLOCKS_PER_STEP = 120  # up to 4 MB of speech in one commit
+STRETCHES_PER_STEP = 16
+WAIT_SECONDS = 2.0
+# A look for decisions reads the whole transcript, so it is put off until the last line is in.
+LOOK_DELAY_SECONDS = 60.0
+_IDLE_READER_SECONDS = 120.0
+
+Hear = Callable[[TrackRow, Sequence[Speech]], list[hearing.Spoken]]
+
+
+class _Reader:
+    """A file being decoded. It is only a cache: a worker without one decodes up to the same place.
+
+    Seeking would be quicker, but in most formats it does not land on the same sample.
+    """
+
+    def __init__(self, store: Store, row: ImportRow) -> None:
+        stored = pieces.StoredFile(store.database, row, row.file)
+        self.file: io.BufferedReader = io.BufferedReader(stored)
+        self.position = 0
+        self.used_at = time.monotonic()
+        self._blocks = iter(Decoder(self.file))
+        self._recent: deque[Samples] = deque([np.empty(0, np.float32)], LONGEST_INPUT_SECONDS)
+
+    def next_block(self) -> Samples | None:
+        self.used_at = time.monotonic()
+        if (block := next(self._blocks, None)) is not None:
+            self.position += 1
+            self._recent.append(block)
+        return block
+
+    def recent(self) -> Samples:
+        return np.concatenate(self._recent)
+
+
+class MediaImport:
+    def __init__(self, store: Store, detector: VoiceDetector, hear: Hear) -> None:
+        self._store = store
+        self._detector = detector
+        self._hear = hear
+        self._readers: dict[tuple[str, str, int], _Reader] = {}
+
+    def __call__(self, meeting_id: str) -> float | None:
+        pace = Pace(self._store.database, Queue.TRANSCRIPTION)
+        if pace.must_yield():
+            return YIELD_SECONDS
+        with self._store.database.read() as session:
+            row = imports.find(session, meeting_id)
+        self._forget_readers(meeting_id, row)
+        if row is None or row.is_transcript:
+            return None
+        try:
+            return self._step(row, pace)
+        except imports.OvertakenError:
+            return 0.0
+
+    def _step(self, seen: ImportRow, pace: Pace) -> float | None:
+        try:
+            match seen.state:
+                case ImportState.READING:
+                    with naming(seen.files[seen.file]["name"]):
+                        self._read(seen, pace)
+                case ImportState.WAITING:
+                    return self._place(seen)
+                case ImportState.ADDING:
+                    self._transcribe(seen, pace)
+                case _:
+                    return None
+        except InputError as error:
+            with imports.step(self._store, seen) as (book, row):
+                imports.end(book, row, str(error))
+        return 0.0
+
+    def _read(self, seen: ImportRow, pace: Pace) -> None:
+        key = (seen.meeting_id, seen.id, seen.file)
+        reader = self._readers.pop(key, None)
+        if reader is None or reader.position > seen.position:
+            reader = _Reader(self._store, seen)
+        while reader.position < seen.position and reader.next_block() is not None:
+            if pace.is_over():
+                self._readers[key] = reader
+                return
+        segmenter, speeches = Segmenter(self._detector, seen.segmenter, reader.recent()), []
+        while (block := reader.next_block()) is not None:
+            speeches += segmenter.feed(reader.position - 1, block)
+            if reader.position - seen.position >= BLOCKS_PER_STEP or pace.is_over():
+                break
+        else:
+            speeches += segmenter.flush()
+        with imports.step(self._store, seen) as (book, row):
+            pieces.add_stretches(book.session, row, speeches)
+            row.seconds = max([row.seconds, *(speech.end for speech in speeches)])
+            if block is None:
+                _finish_file(book, row)
+                return
+            sizes = [file["size"] for file in row.files]
+            read = sum(sizes[: row.file]) + min(reader.file.tell(), sizes[row.file])
+            row.progress = max(row.progress, read / sum(sizes))
+            row.position, row.segmenter = reader.position, segmenter.state()
+        self._readers[key] = reader
+
+    def _place(self, seen: ImportRow) -> float:
+        with imports.step(self._store, seen) as (book, row):
+            if timeline.is_recording(book):
+                return WAIT_SECONDS
+            row.start = timeline.next_start(book)
+            timeline.run_past(book, row.start + row.seconds)
+            book.session.add_all(
+                TrackRow(
+                    meeting_id=row.meeting_id,
+                    id=imports.track_id(row, number),
+                    speaker=file["speaker"],
+                    mixed=file["speaker"] is None,
+                    sitting_id=None,
+                    seen_at=time.time(),
+                    end_seq=-1,
+                )
+                for number, file in enumerate(row.files)
+            )
+            imports.enter(book, row, ImportState.ADDING)
+        return 0.0
+
+    def _transcribe(self, seen: ImportRow, pace: Pace) -> None:
+        with self._store.database.read() as session:
+            ahead = pieces.next_stretches(session, seen, STRETCHES_PER_STEP)
+            tracks = {
+                file: session.get_one(TrackRow, (seen.meeting_id, imports.track_id(seen, file)))
+                for file in {stretch.file for stretch in ahead}
+            }
+        done, heard = [], []
+        for stretch in ahead:
+            samples, start = from_pcm(stretch.audio), seen.start + stretch.start
+            speech = Speech(start, start + len(samples) / SAMPLE_RATE, samples)
+            track = tracks[stretch.file]
+            heard += [(track, spoken) for spoken in self._hear(track, [speech])]
+            done.append(stretch)
+            if pace.is_over():
+                break
+        with imports.step(self._store, seen) as (book, row):
+            if not done:
+                _finish(book, row)
+                return
+            for track, spoken in heard:
+                hearing.add(book, track, spoken)
+            pieces.drop_stretches(book.session, row, done)
+            points.close_passages(book)
+            row.position += len(heard)
+            row.progress = done[-1].end / row.seconds
+            schedule(book, Kind.OUTCOMES, delay=LOOK_DELAY_SECONDS, postpone=True)
+
+    def _forget_readers(self, meeting_id: str, row: ImportRow | None) -> None:
+        is_reading = row is not None and row.state == ImportState.READING
+        for key, reader in list(self._readers.items()):
+            is_idle = time.monotonic() - reader.used_at > _IDLE_READER_SECONDS
+            if is_idle if key[0] != meeting_id else not is_reading:
+                self._readers.pop(key, None)
+
+
+def _finish_file(book: Book, row: ImportRow) -> None:
+    row.position, row.segmenter = 0, None
+    if row.file + 1 < len(row.files):
+        row.file += 1
+    else:
+        imports.enter(book, row, ImportState.WAITING)
+
+
+def _finish(book: Book, row: ImportRow) -> None:
+    if not row.position:
+        names = ", ".join(file["name"] for file in row.files)
+        imports.end(book, row, f"{names}: no speech was heard")
+        return
+    if len(row.files) == 1:
+        book.meeting.title = book.meeting.title or PurePath(row.files[0]["name"]).stem
+    imports.enter(book, row, ImportState.WRITING)
+    schedule(book, Kind.OUTCOMES)
+    schedule(book, Kind.FINISH)
