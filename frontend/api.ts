@@ -56,6 +56,7 @@ export interface Outcome {
   owner: string | null;
   due: string | null;
   due_date: string | null;
+  carried_from?: string | null;
   edited: boolean;
   deleted: boolean;
   withdrawn: boolean;

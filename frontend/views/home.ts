@@ -1,7 +1,8 @@
-/** The home page: starts a meeting. */
+/** The home page: starts a meeting, and shows the earlier ones. */
 
 import { ApiError, fetchInstance, request } from "../api";
 import { byId } from "../dom";
+import { mountHistory } from "./history";
 import { languageOptions } from "./languages";
 import { explain } from "./messages";
 import { applyTheme, askForSample, recall, remember } from "./preferences";
@@ -65,6 +66,7 @@ async function load(): Promise<void> {
 
 applyTheme();
 takeKeyFromLink();
+mountHistory();
 addEventListener("hashchange", takeKeyFromLink);
 // The Back button may bring the page back as it was left.
 addEventListener("pageshow", (event) => event.persisted && setBusy(false));

@@ -9,6 +9,7 @@ import { Connection, type Link } from "../editor/connection";
 import { Presence } from "../editor/presence";
 import { mountRecorder } from "../recorder";
 import { download, mountExport } from "./export";
+import { mountHistory } from "./history/meeting";
 import { attempt } from "./messages";
 import { Minutes } from "./minutes";
 import { mountRetry, showLink, showNotices } from "./notices";
@@ -64,6 +65,7 @@ class MeetingPage implements Session {
     mountPeople(this.presence);
     mountExport(this);
     mountRetry(api);
+    mountHistory(this);
     mountTabs();
     // The token is part of the name, so that a wrong link shows nothing of this copy.
     this.disk = new IndexeddbPersistence(`minutebook:pads:${api.id}:${api.token}`, this.doc);
@@ -108,6 +110,16 @@ class MeetingPage implements Session {
     bringIntoSight("transcript");
   }
 
+  showPoint(id: string): void {
+    this.highlight([], [id], []);
+    showView("points");
+  }
+
+  showOutcome(id: string): void {
+    this.highlight(this.records.outcomes.get(id)?.sources ?? [], [], [id]);
+    bringIntoSight("outcomes");
+  }
+
   private highlight(lines: readonly string[], points: string[], items: string[]): void {
     this.transcript.highlight(lines);
     markTab("transcript", lines.length > 0);
@@ -118,10 +130,7 @@ class MeetingPage implements Session {
   private linkPanes(): void {
     const { transcript, minutes, outcomes, records } = this;
     const highlight = this.highlight.bind(this);
-    transcript.onSummarize = (id) => {
-      highlight([], [id], []);
-      showView("points");
-    };
+    transcript.onSummarize = (id) => this.showPoint(id);
     transcript.onAdd = (id) => {
       highlight([], [], [id]);
       bringIntoSight("outcomes");

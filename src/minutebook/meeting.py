@@ -88,6 +88,7 @@ class Action(Record):
     owner: str | None = None
     due: str | None = None
     due_date: date | None = None
+    carried_from: str | None = Field(None, exclude_if=lambda label: label is None)
     edited: bool = False
 
 

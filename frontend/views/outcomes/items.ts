@@ -17,7 +17,11 @@ export function inOrder(items: Outcome[], placeOf: (id: string) => number | unde
 }
 
 /** The words as said, and the day that they mean. */
-export function dueOf({ due, due_date }: Outcome, today: Date, locale?: string): string {
+export function dueOf(
+  { due, due_date }: Pick<Outcome, "due" | "due_date">,
+  today: Date,
+  locale?: string,
+): string {
   if (!due_date) return due ?? "";
   // A date alone is read as midnight in UTC, which is the day before further west.
   const date = new Date(due_date);

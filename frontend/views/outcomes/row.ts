@@ -71,6 +71,7 @@ export class OutcomeRow {
     this.part("owner").className =
       `owner ${spoke ? `hue-${records.hueOf(owner)}` : owner ? "" : "nobody"}`;
     this.put("due", dueOf(item, new Date()));
+    this.put("carried", !!item.carried_from && `Carried over from ${item.carried_from}`);
     this.put("state", deleted ? "Dismissed" : STATES[status]);
     this.part("frozen").hidden = deleted || !item.edited;
     this.tick.parentElement!.hidden = deleted || item.kind !== "action";

@@ -92,7 +92,7 @@ def held(session: Session, meeting_id: str, token: str) -> dict[Role, str]:
     for lesser in ROLES[ROLES.index(role) + 1 :]:
         row = session.get(LinkRow, (meeting_id, lesser))
         if row and row.sealed:
-            tokens[lesser] = token = _mask(row.sealed, token, row.token_hash).decode()
+            tokens[lesser] = token = mask(row.sealed, token, row.token_hash).decode()
     return tokens
 
 
@@ -136,14 +136,14 @@ def _keep(session: Session, meeting_id: str, tokens: Mapping[Role, str]) -> None
     stronger = None
     for role in ROLES:
         token, token_hash = tokens[role], fingerprint(tokens[role])
-        sealed = _mask(token.encode(), stronger, token_hash) if stronger else None
+        sealed = mask(token.encode(), stronger, token_hash) if stronger else None
         session.merge(
             LinkRow(meeting_id=meeting_id, role=role, token_hash=token_hash, sealed=sealed)
         )
         stronger = token
 
 
-def _mask(data: bytes, key: str, token_hash: str) -> bytes:
+def mask(data: bytes, key: str, token_hash: str) -> bytes:
     """Seals and unseals. The pad depends on the token that it hides, so none is used for two."""
     pad = hmac.digest(key.encode(), token_hash.encode(), "sha256")
     return bytes(one ^ other for one, other in zip(data, pad, strict=True))

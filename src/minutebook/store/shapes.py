@@ -42,6 +42,7 @@ class OutcomeChange(LineChange):
     owner: str | None
     due: str | None
     due_date: date | None
+    carried_from: str | None
     withdrawn: bool
 
 

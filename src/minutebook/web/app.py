@@ -18,7 +18,15 @@ from minutebook.store.book import Store
 from minutebook.store.database import UNAVAILABLE, Database
 from minutebook.store.deletion import keep_forgetting
 from minutebook.store.instance import stored_key
-from minutebook.web import access, bodies, instance_routes, meeting_routes, openapi, pages
+from minutebook.web import (
+    access,
+    bodies,
+    history_routes,
+    instance_routes,
+    meeting_routes,
+    openapi,
+    pages,
+)
 from minutebook.web.context import Instance, instance
 from minutebook.web.limits import LimitError, Limits
 from minutebook.web.metrics import BacklogCollector
@@ -60,7 +68,7 @@ def create_flask(settings: Settings, store: Store) -> Flask:
     key = settings.instance_key or stored_key(store.database)[0]
     app.extensions["minutebook"] = Instance(settings, store, key, Menu(settings), Limits(settings))
     app.url_map.converters["id"] = _IdConverter
-    for module in (pages, openapi, instance_routes, meeting_routes):
+    for module in (pages, openapi, instance_routes, history_routes, meeting_routes):
         app.register_blueprint(module.routes)
     app.before_request(_check_request)
     app.after_request(_add_safety_headers)

@@ -38,11 +38,11 @@ def check_link() -> None:
             deletion.note_activity(book)
 
 
-def check_key() -> None:
+def check_key(given: str) -> None:
     """An operator may choose a key that could be guessed, so past the limit none is compared."""
     keys = instance().limits.keys
     keys.check(_client())
-    if not secrets.compare_digest(bearer().encode(), instance().key.encode()):
+    if not secrets.compare_digest(given.encode(), instance().key.encode()):
         keys.spend(_client())
         raise Unauthorized(
             "Starting a meeting here needs the instance key. `minutebook key` prints it."
@@ -56,6 +56,10 @@ def count_guess() -> None:
 
 def count_start() -> None:
     instance().limits.starts.spend(_client())
+
+
+def count_list() -> None:
+    instance().limits.lists.spend(_client())
 
 
 def _refuse(fate: links.Fate | None) -> NoReturn:

@@ -8,7 +8,7 @@ from minutebook.store import meetings
 from minutebook.store.instance import missing_workers
 from minutebook.web import access, bodies, guard
 from minutebook.web.answers import Readiness, Site, Started
-from minutebook.web.context import instance
+from minutebook.web.context import bearer, instance
 from minutebook.web.operations import operation
 
 routes = Blueprint("instance", __name__)
@@ -54,9 +54,7 @@ def describe() -> Site:
 @operation(status=201)
 def start_meeting(body: bodies.NewMeeting) -> Started:
     """Start a meeting. From another computer, this takes the instance key."""
-    if _needs_key():
-        guard.check_key()
-    guard.count_start()
+    admit_starter(bearer())
     with instance().store.database.write() as session:
         meeting_id, token = meetings.create(
             session,
@@ -66,6 +64,12 @@ def start_meeting(body: bodies.NewMeeting) -> Started:
             model=instance().models.names[0],
         )
     return {"id": meeting_id, "url": f"/m/{meeting_id}#{token}", "token": token}
+
+
+def admit_starter(key: str) -> None:
+    if _needs_key():
+        guard.check_key(key)
+    guard.count_start()
 
 
 def _needs_key() -> bool:

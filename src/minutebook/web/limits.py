@@ -77,6 +77,7 @@ class LimitError(Exception):
 class Limits:
     def __init__(self, settings: Settings) -> None:
         self.starts = Limit(settings.starts_per_minute, "new meetings")
+        self.lists = Limit(settings.starts_per_minute, "new personal links")
         self.links = Limit(settings.guesses_per_minute, "wrong links")
         self.keys = Limit(settings.guesses_per_minute, "wrong keys")
 

@@ -13,6 +13,7 @@ from minutebook.web import (
     card_routes,
     media_routes,
     outcome_routes,
+    series_routes,
     sharing_routes,
     text_routes,
 )
@@ -23,6 +24,7 @@ from minutebook.web.operations import operation
 
 routes = Blueprint("meeting", __name__, url_prefix="/api/meetings/<id:meeting_id>")
 routes.before_request(check_link)
+routes.register_blueprint(series_routes.routes)
 routes.register_blueprint(sharing_routes.routes)
 routes.register_blueprint(audio_routes.routes)
 routes.register_blueprint(media_routes.routes)

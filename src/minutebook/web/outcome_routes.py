@@ -11,6 +11,7 @@ from minutebook.minutes.outcomes.outcome import Outcome
 from minutebook.minutes.outcomes.rewriting import resolve_due, rewrite_selection
 from minutebook.store import edits, outcomes, transcript
 from minutebook.store.book import Book
+from minutebook.store.history import series
 from minutebook.store.review import review
 from minutebook.store.tables import OutcomeRow
 from minutebook.web import bodies
@@ -53,6 +54,8 @@ def change(meeting_id: str, outcome_id: str, body: bodies.OutcomeChange) -> None
             outcomes.look_again(book)  # brought back, it follows the talk again
         else:
             _apply(book, row, body)
+    if body.status:
+        series.share_done(instance().store, meeting_id, outcome_id)
 
 
 def _draft(book: Book, body: bodies.NewOutcome) -> Outcome:

@@ -216,6 +216,7 @@ class OutcomeRow(LineRow, kw_only=True):
     owner: Mapped[str | None] = mapped_column(default=None)
     due: Mapped[str | None] = mapped_column(default=None)
     due_date: Mapped[date | None] = mapped_column(default=None)
+    carried_from: Mapped[str | None] = mapped_column(default=None)  # a meeting's title and day
     written: Mapped[str] = mapped_column(default="")  # the machine's wording, to know it again
 
     @property

@@ -1,0 +1,74 @@
+/** The history on the home page. Someone with no meetings sees none of it. */
+
+import "./history.css";
+
+import { byId } from "../../dom";
+import { explain } from "../messages";
+import { Actions } from "./actions";
+import * as list from "./list";
+import { Meetings } from "./meetings";
+import { mountPersonalLink, takePersonalLink } from "./personal";
+import { Search } from "./search";
+
+/** How soon a change made on another device shows, while the page is in sight. */
+const REFRESH_MS = 15_000;
+
+function showNotice(id: string, words: string): void {
+  Object.assign(byId(id), { textContent: words, hidden: !words });
+}
+
+export function mountHistory(): void {
+  const section = byId("history");
+  const meetings = new Meetings(refresh);
+  const actions = new Actions(refresh);
+  const search = new Search();
+  let latest = 0;
+
+  async function refresh(): Promise<void> {
+    const turn = ++latest;
+    if (!list.secret()) return void (section.hidden = true);
+    try {
+      const [mine, open] = await Promise.all([
+        list.ask<{ meetings: list.ListedMeeting[] }>(""),
+        list.ask<{ actions: list.OpenAction[] }>("/actions"),
+      ]);
+      if (turn !== latest) return;
+      section.hidden = false;
+      meetings.show(mine.meetings);
+      actions.show(open.actions);
+      showNotice("history-fault", "");
+      void search.run();
+    } catch (fault) {
+      if (turn !== latest) return;
+      if (list.hasStatus(fault, list.UNKNOWN, list.REPLACED)) section.hidden = true;
+      const words = `Your meetings cannot be shown. ${explain(fault)}`;
+      showNotice("history-fault", list.hasStatus(fault, list.UNKNOWN) ? "" : words);
+    }
+  }
+
+  function takeLink(): void {
+    showNotice("link-fault", "");
+    takePersonalLink(refresh).catch((fault: unknown) => showNotice("link-fault", explain(fault)));
+  }
+
+  const views = [...section.querySelectorAll(".views button")];
+  for (const button of views) {
+    button.addEventListener("click", () => {
+      for (const each of views) {
+        each.ariaPressed = String(each === button);
+        byId(each.getAttribute("aria-controls")!).hidden = each !== button;
+      }
+      actions.dropTicked();
+    });
+  }
+
+  const refreshIfSeen = () => void (document.hidden || refresh());
+  mountPersonalLink(refresh);
+  addEventListener("hashchange", takeLink);
+  addEventListener("storage", refreshIfSeen);
+  document.addEventListener("visibilitychange", refreshIfSeen);
+  setInterval(refreshIfSeen, REFRESH_MS);
+  section.hidden = !list.secret();
+  takeLink();
+  void refresh();
+}

@@ -1,0 +1,49 @@
+/** The history's part of the meeting page: listing it, landing on a line, and the next meeting. */
+
+import { tell } from "../messages";
+import type { Session } from "../pane";
+import { stands } from "../records";
+import { addTool } from "../tools";
+import { keep } from "./list";
+import { NEXT, offerNext } from "./series";
+
+const RETRY_MS = 5_000;
+
+export interface Destinations extends Session {
+  showPoint(id: string): void;
+  showOutcome(id: string): void;
+}
+
+export function mountHistory(page: Destinations): void {
+  addTool(NEXT, "With this one's glossary, topics and open actions", () =>
+    offerNext(page.api),
+  ).classList.add("for-editors");
+
+  let kept: string | null = null;
+  function keepLink(): void {
+    if (kept === page.api.token) return;
+    kept = page.api.token;
+    keep(page.api.id, kept).catch(() => setTimeout(() => (kept = null), RETRY_MS));
+  }
+
+  let landed = false;
+  addEventListener("relink", keepLink);
+  page.onChanges(() => {
+    keepLink();
+    if (!landed) land(page);
+    landed = true;
+  });
+}
+
+/** Goes to what the address names, as in /m/ID?utterance=7#TOKEN. */
+function land(page: Destinations): void {
+  const { utterances, points, outcomes } = page.records;
+  for (const [kind, id] of new URLSearchParams(location.search)) {
+    const line = (kind === "utterance" ? utterances : outcomes).get(id);
+    if (kind === "point" && points.has(id)) page.showPoint(id);
+    else if (!["utterance", "point", "decision", "action"].includes(kind)) continue;
+    else if (!line || !stands(line)) tell("The line that you came for is no longer here.");
+    else if (kind === "utterance") page.showSources([id]);
+    else page.showOutcome(id);
+  }
+}

@@ -1,0 +1,81 @@
+/** The personal link: showing it, replacing it, and opening one from elsewhere. */
+
+import { fetchInstance, request } from "../../api";
+import { byId, element } from "../../dom";
+import { attempt, explain } from "../messages";
+import * as list from "./list";
+import { counted, titleOf, whenOf } from "./wording";
+
+const SHOWN_TITLES = 3;
+const NO_LIST = "This personal link opens no list. Check that it is whole, with the part after the #.";
+
+export function mountPersonalLink(refresh: () => Promise<void>): void {
+  const dialog = byId<HTMLDialogElement>("personal");
+  const field = byId<HTMLInputElement>("personal-link");
+  const say = (words: string) => (byId("personal-result").textContent = words);
+  const on = (id: string, action: () => Promise<unknown>) =>
+    byId(id).addEventListener("click", () => void action().catch((fault) => say(explain(fault))));
+
+  async function showLink(): Promise<void> {
+    const { public_url: base } = await fetchInstance();
+    field.value = new URL(`/#list=${list.secret()}`, base ?? location.origin).href;
+  }
+
+  byId("show-personal").addEventListener("click", () =>
+    attempt(async () => {
+      await showLink();
+      say("");
+      dialog.showModal();
+    }),
+  );
+  field.addEventListener("focus", () => field.select());
+  on("personal-copy", async () => {
+    try {
+      await navigator.clipboard.writeText(field.value);
+      say("Copied.");
+    } catch {
+      field.select(); // a page on plain HTTP has no clipboard
+      say("The link is selected: copy it with Ctrl+C or ⌘C.");
+    }
+  });
+  on("personal-replace", async () => {
+    await list.replaceSecret();
+    await showLink();
+    say("Replaced. Open the new link on your other devices.");
+  });
+  on("personal-forget", async () => {
+    const question = "Forget the list on this device? Only its personal link brings it back.";
+    if (!confirm(question)) return;
+    list.forget();
+    dialog.close();
+    await refresh();
+  });
+  byId("personal-close").addEventListener("click", () => dialog.close());
+}
+
+/** Always asks: whoever else holds the link would get every meeting that this browser opens. */
+export async function takePersonalLink(refresh: () => Promise<void>): Promise<void> {
+  const given = new URLSearchParams(location.hash.slice(1)).get("list");
+  if (given === null) return;
+  history.replaceState(null, "", location.pathname);
+  if (given === list.secret()) return;
+  if (!list.SECRET.test(given)) throw new Error(NO_LIST);
+  const response = await request("GET", "/api/history", given);
+  const { meetings } = (await response.json()) as { meetings: list.Listed[] };
+
+  const dialog = byId<HTMLDialogElement>("join");
+  byId("join-count").textContent = counted(meetings.length, "meeting");
+  byId("join-titles").replaceChildren(
+    ...meetings
+      .slice(0, SHOWN_TITLES)
+      .map((meeting) => element("li", { dir: "auto" }, `${titleOf(meeting)}, ${whenOf(meeting)}`)),
+  );
+  byId("join-fault").hidden = true;
+  byId("join-no").onclick = () => dialog.close();
+  byId("join-yes").onclick = () =>
+    list.join(given).then(
+      () => (dialog.close(), refresh()),
+      (fault) => Object.assign(byId("join-fault"), { hidden: false, textContent: explain(fault) }),
+    );
+  dialog.showModal();
+}

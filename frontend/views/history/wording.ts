@@ -1,0 +1,21 @@
+/** How the history words and sorts out what it shows. */
+
+import type { Listed, OpenAction } from "./list";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const titleOf = ({ title }: Listed): string => title || "Untitled meeting";
+export const whenOf = ({ started_at }: Listed): string => WHEN.format(new Date(started_at));
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+/** Once its day has ended, where the reader is. */
+export const isOverdue = ({ due_date }: Pick<OpenAction, "due_date">, now: Date): boolean =>
+  due_date !== null && new Date(`${due_date}T23:59:59.999`) < now;
+
+/** "Ada and Ben" is an action of each. */
+export const ownersOf = ({ owner }: Pick<OpenAction, "owner">): string[] =>
+  owner?.split(" and ") ?? [];
+
+export const compareNames = new Intl.Collator(undefined, { sensitivity: "accent" }).compare;

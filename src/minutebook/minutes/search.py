@@ -1,0 +1,135 @@
+"""The terms that a text is indexed under, and which of them a typed query asks for."""
+
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from os.path import commonprefix
+from typing import NamedTuple
+
+import regex
+from Stemmer import Stemmer
+
+MAX_TERM_LENGTH = 40
+SNIPPET_LENGTH = 200
+_SNIPPET_LEAD = 60
+# Three Latin letters, or one Chinese or Korean character. Anything shorter begins too many words.
+_SHORTEST_PREFIX_BYTES = 3
+
+# Scripts that put no space between words.
+_UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰ]&&\w]"
+_PIECE = regex.compile(rf"(?V1)({_UNSPACED}+[ﾞﾟ\p{{M}}]*)+|[\w\u00ad--[_{_UNSPACED}]]+")
+_CHARACTER = regex.compile(r"\X")
+# Accents, the optional vowel signs of Hebrew and Arabic, and invisible characters. Й is a letter.
+_IGNORED = regex.compile(
+    r"(?!(?<=и)\u0306)[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\p{Default_Ignorable_Code_Point}]"
+)
+# Unicode does not take these apart.
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
+
+
+class Token(NamedTuple):
+    term: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    is_match: bool
+
+
+@lru_cache(1 << 15)
+def fold(word: str) -> str:
+    """Without case, accents and width."""
+    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", word).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN)[:MAX_TERM_LENGTH]
+
+
+def tokens(text: str) -> Iterator[Token]:
+    """Each word; and in unspaced scripts, each character together with the next, if any."""
+    for piece in _PIECE.finditer(text):
+        if piece[1] is None:
+            if term := fold(piece[0]):
+                yield Token(term, *piece.span())
+            continue
+        characters = list(_CHARACTER.finditer(text, *piece.span()))
+        for place, first in enumerate(characters):
+            end = characters[min(place + 1, len(characters) - 1)].end()
+            yield Token(fold(text[first.start() : end]), first.start(), end)
+
+
+@dataclass(frozen=True)
+class Word:
+    """A typed word. It asks for the terms that it begins, and for its other forms."""
+
+    typed: str
+    language: str
+
+    @cached_property
+    def beginning(self) -> str:
+        """What all its terms begin with. A stem's last letter may change: studies, study."""
+        shared = commonprefix([self.typed, _stem(self.typed, self.language)])  # noqa: RUF071
+        return self.typed[: max(len(shared) - 1, 3)]
+
+    @cached_property
+    def is_prefix(self) -> bool:
+        return len(self.typed.encode()) >= _SHORTEST_PREFIX_BYTES
+
+    def matches(self, term: str) -> bool:
+        if not self.is_prefix:
+            return term == self.typed
+        return term.startswith(self.typed) or (
+            term.startswith(self.beginning)
+            and _stem(term, self.language) == _stem(self.typed, self.language)
+        )
+
+
+def read_query(query: str, language: str) -> list[Word]:
+    """Longest first, as those are the rarest. No character has a special meaning."""
+    terms, covered = {}, 0
+    for term, _, end in tokens(query):
+        if end > covered:
+            terms[term], covered = Word(term, language), end
+    return sorted(terms.values(), key=lambda word: -len(word.typed))
+
+
+def snippet(text: str, words: list[Word]) -> list[Part]:
+    """The stretch of the text around its first match, cut where the matches begin and end."""
+    spans = _matches(text, words)
+    first = spans[0][0] if spans else 0
+    start = max(min(first - _SNIPPET_LEAD, len(text) - SNIPPET_LENGTH), 0)
+    if start:
+        start = max(text.find(" ", start, first) + 1, start)
+    end = start + SNIPPET_LENGTH
+    if end < len(text):
+        end = max(text.rfind(" ", end - _SNIPPET_LEAD, end), 0) or end
+    parts, done = [Part("…" * (start > 0), False)], start
+    for left, right in spans:
+        if left < end:
+            parts += Part(text[done:left], False), Part(text[left : min(right, end)], True)
+            done = right
+    parts += Part(text[done:end], False), Part("…" * (end < len(text)), False)
+    return [part for part in parts if part.text]
+
+
+def _matches(text: str, words: list[Word]) -> list[tuple[int, int]]:
+    spans: list[tuple[int, int]] = []
+    for term, start, end in tokens(text):
+        if typed := [word.typed for word in words if word.matches(term)]:
+            if len(max(typed, key=len)) == 1 and regex.match(f"(?V1){_UNSPACED}", term):
+                end = start + 1  # one character was asked for, and not its neighbour
+            if spans and start <= spans[-1][1]:
+                start = spans.pop()[0]
+            spans.append((start, end))
+    return spans
+
+
+@lru_cache(1 << 15)
+def _stem(term: str, language: str) -> str:
+    # A stemmer holds state, so threads cannot share one.
+    with suppress(KeyError):  # Snowball has none for this language
+        return str(Stemmer(language, 0).stemWord(term))
+    return term

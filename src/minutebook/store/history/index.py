@@ -1,0 +1,125 @@
+"""The search index: for each meeting and term, the lines that hold it.
+
+A search first brings it up to date, so a live line costs nothing and no result is stale.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sqlalchemy import Select, delete, insert, select, update
+from sqlalchemy.orm import Session
+
+from minutebook.errors import NotFoundError
+from minutebook.minutes.search import tokens
+from minutebook.store.book import Store, find_meeting
+from minutebook.store.review import review_if_edited
+from minutebook.store.tables import LineRow, MeetingRow, OutcomeRow, PointRow, UtteranceRow
+from minutebook.store.tables.history import IndexedRow, PostingRow
+
+LineKind = Literal["title", "decision", "action", "point", "utterance"]
+
+# A line's key is a digit for its kind, in the order of the results, and then its id.
+KINDS: tuple[LineKind, ...] = ("title", "decision", "action", "point", "utterance")
+CATCH_UP_SECONDS = 1.0
+_TERMS_PER_DELETE = 1000
+
+
+@dataclass(frozen=True)
+class Line:
+    kind: LineKind
+    id: str
+    text: str
+    speaker: str | None = None
+    start: float | None = None
+
+    @property
+    def key(self) -> str:
+        return f"{KINDS.index(self.kind)}{self.id}"
+
+
+def read_lines(
+    session: Session, meeting_id: str, title: str, keys: Collection[str] | None = None
+) -> Iterator[Line]:
+    """All that can be found in a meeting; with keys, at least those lines."""
+
+    def rows(table: type[LineRow], kinds: Collection[LineKind], *more: Any) -> Sequence[Any]:
+        query = select(table.id, table.text, *more).filter_by(meeting_id=meeting_id)
+        if keys is not None:
+            if not (ids := [key[1:] for key in keys if KINDS[int(key[0])] in kinds]):
+                return []
+            query = query.where(table.id.in_(ids))
+        return session.execute(query.where(table.stands())).all()
+
+    yield Line("title", "", title)
+    for row in rows(OutcomeRow, ("decision", "action"), OutcomeRow.kind, OutcomeRow.owner):
+        yield Line(row.kind, row.id, f"{row.text} ({row.owner})" if row.owner else row.text)
+    for row in rows(PointRow, ("point",)):
+        yield Line("point", row.id, row.text)
+    said = (UtteranceRow.kind, UtteranceRow.speaker, UtteranceRow.start)
+    for id_, text, kind, speaker, start in rows(UtteranceRow, ("utterance",), *said):
+        if kind != "gap":
+            yield Line("utterance", id_, text, speaker, start)
+
+
+def catch_up(store: Store, meeting_ids: Select[str]) -> int:
+    """Index those that have changed, newest first, for about a second. How many are left."""
+    is_stale = IndexedRow.version.is_distinct_from(MeetingRow.version) | MeetingRow.pads_edited
+    query = select(MeetingRow.id, MeetingRow.pads_edited).outerjoin(IndexedRow)
+    query = query.where(MeetingRow.id.in_(meeting_ids), is_stale)
+    with store.database.read() as session:
+        stale = session.execute(query.order_by(MeetingRow.created_at.desc())).all()
+    deadline = time.monotonic() + CATCH_UP_SECONDS
+    for done, (meeting_id, pads_edited) in enumerate(stale):
+        if done and time.monotonic() > deadline:
+            return len(stale) - done
+        with suppress(NotFoundError):  # deleted meanwhile
+            if pads_edited:
+                review_if_edited(store, meeting_id)
+            _refresh(store, meeting_id)
+    return 0
+
+
+def _refresh(store: Store, meeting_id: str) -> None:
+    """Reads and compares without the meeting's lock, and takes it only to write what differs."""
+    stored = select(PostingRow.term, PostingRow.lines).filter_by(meeting_id=meeting_id)
+    with store.database.read() as session:
+        meeting = find_meeting(session, meeting_id)
+        version, based_on = meeting.version, _state(session, meeting)
+        old = {bytes(term): lines for term, lines in session.execute(stored)}
+        lines = list(read_lines(session, meeting_id, meeting.title))
+    new = _invert(lines)
+    gone = list(old.keys() - new.keys())
+    rows = [
+        {"meeting_id": meeting_id, "term": term, "lines": keys}
+        for term, keys in sorted(new.items())
+        if keys != old.get(term)
+    ]
+    with store.database.write() as session:
+        if _state(session, find_meeting(session, meeting_id, lock=True)) != based_on:
+            return  # another search got there first
+        for first in range(0, len(gone), _TERMS_PER_DELETE):
+            are_gone = PostingRow.term.in_(gone[first : first + _TERMS_PER_DELETE])
+            session.execute(delete(PostingRow).filter_by(meeting_id=meeting_id).where(are_gone))
+        if changed := [row for row in rows if row["term"] in old]:
+            session.execute(update(PostingRow), changed)
+        if added := [row for row in rows if row["term"] not in old]:
+            session.execute(insert(PostingRow), added)
+        session.merge(IndexedRow(meeting_id=meeting_id, version=version))
+
+
+def _state(session: Session, meeting: MeetingRow) -> tuple[object, int | None]:
+    indexed = select(IndexedRow.version).filter_by(meeting_id=meeting.id)
+    return meeting.edition, session.scalar(indexed)
+
+
+def _invert(lines: list[Line]) -> dict[bytes, str]:
+    keys = defaultdict(list)
+    for line in lines:
+        key = line.key
+        for term in {token.term for token in tokens(line.text)}:
+            keys[term].append(key)
+    return {term.encode(): " ".join(sorted(found)) for term, found in keys.items()}

@@ -1,0 +1,118 @@
+"""Personal lists. A list holds links, each sealed with its secret, which is not stored."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import cast
+
+from sqlalchemy import Select, delete, func, select
+from sqlalchemy.orm import Session
+
+from minutebook.errors import ConflictError, StoppedError
+from minutebook.meeting import Role
+from minutebook.store import links
+from minutebook.store.tables import MeetingRow, OutcomeRow
+from minutebook.store.tables.history import ListedLinkRow, ListRow
+from minutebook.store.tables.links import LinkRow
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A meeting, and the strongest of its links that is on the list and still opens it."""
+
+    id: str
+    title: str
+    started_at: datetime
+    role: Role
+    token: str
+
+    def url(self, kind: str, line_id: str) -> str:
+        return f"/m/{self.id}?{kind}={line_id}#{self.token}"
+
+
+class PersonalList:
+    def __init__(self, secret: str) -> None:
+        self.id = links.fingerprint(secret)
+        self._secret = secret
+
+    def exists(self, session: Session, *, lock: bool = False) -> bool:
+        row = session.get(ListRow, self.id, with_for_update=lock)
+        if row and row.replaced:
+            raise StoppedError("This personal link has been replaced. Open the new one.")
+        return row is not None
+
+    def start(self, session: Session) -> None:
+        if self.exists(session):
+            raise ConflictError("secret: it is in use; choose a new one at random")
+        session.add(ListRow(id=self.id))
+        session.flush()
+
+    def add(self, session: Session, meeting_id: str, token: str) -> None:
+        token_hash = links.fingerprint(token)
+        if session.get(ListedLinkRow, (meeting_id, self.id, token_hash)) is None:
+            session.add(self._seal(meeting_id, token))
+
+    def remove(self, session: Session, meeting_id: str) -> None:
+        session.execute(delete(ListedLinkRow).filter_by(list_id=self.id, meeting_id=meeting_id))
+
+    def copy_to(self, session: Session, other: "PersonalList") -> None:
+        has = set(session.scalars(select(ListedLinkRow.token_hash).filter_by(list_id=other.id)))
+        # The lock keeps each meeting from being deleted before its copy is in.
+        mine = self._current().with_only_columns(ListedLinkRow)
+        rows = session.scalars(mine.with_for_update(read=True, key_share=True, of=MeetingRow))
+        session.add_all(
+            other._seal(row.meeting_id, self._unseal(row.sealed, row.token_hash))
+            for row in rows.all()
+            if row.token_hash not in has
+        )
+
+    def replace(self, session: Session, new: "PersonalList") -> None:
+        new.start(session)
+        self.copy_to(session, new)
+        session.execute(delete(ListedLinkRow).filter_by(list_id=self.id))
+        session.get_one(ListRow, self.id).replaced = True
+
+    def meetings(self, session: Session, only: str | None = None) -> list[Listed]:
+        """Newest first."""
+        query = self._current()
+        if only is not None:
+            query = query.where(MeetingRow.id == only)
+        query = query.order_by(MeetingRow.created_at.desc(), MeetingRow.id)
+        found: dict[str, Listed] = {}
+        for meeting, name, sealed, token_hash in session.execute(query):
+            role, token = cast(Role, name), self._unseal(sealed, token_hash)
+            if meeting.id not in found or links.allows(role, found[meeting.id].role):
+                found[meeting.id] = Listed(
+                    meeting.id, meeting.title, meeting.started_at, role, token
+                )
+        return sorted(found.values(), key=lambda meeting: meeting.started_at, reverse=True)
+
+    def meeting_ids(self) -> Select[str]:
+        return self._current().with_only_columns(ListedLinkRow.meeting_id).correlate(None)
+
+    def count_decisions(self, session: Session) -> dict[str, int]:
+        query = select(OutcomeRow.meeting_id, func.count()).group_by(OutcomeRow.meeting_id)
+        query = query.where(OutcomeRow.kind == "decision", OutcomeRow.stands())
+        query = query.where(OutcomeRow.meeting_id.in_(self.meeting_ids()))
+        return dict(session.execute(query).all())
+
+    def _current(self) -> Select[MeetingRow, str, bytes, str]:
+        is_same_link = (LinkRow.meeting_id == ListedLinkRow.meeting_id) & (
+            LinkRow.token_hash == ListedLinkRow.token_hash
+        )
+        return (
+            select(MeetingRow, LinkRow.role, ListedLinkRow.sealed, LinkRow.token_hash)
+            .select_from(ListedLinkRow)
+            .join(LinkRow, is_same_link)
+            .join(MeetingRow, MeetingRow.id == ListedLinkRow.meeting_id)
+            .where(ListedLinkRow.list_id == self.id)
+        )
+
+    def _seal(self, meeting_id: str, token: str) -> ListedLinkRow:
+        token_hash = links.fingerprint(token)
+        sealed = links.mask(token.encode(), self._secret, token_hash)
+        return ListedLinkRow(
+            meeting_id=meeting_id, list_id=self.id, token_hash=token_hash, sealed=sealed
+        )
+
+    def _unseal(self, sealed: bytes, token_hash: str) -> str:
+        return links.mask(sealed, self._secret, token_hash).decode()
