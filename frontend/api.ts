@@ -33,6 +33,7 @@ export interface Status {
   wanted_model: string | null;
   model_error: string | null;
   sittings: Sitting[];
+  interim: { track: string; speaker: string | null; text: string }[];
 }
 
 export interface Utterance {

@@ -80,5 +80,5 @@ test("a time that was far ahead does not drag later ones with it", () => {
 test("chunks end early when speech has paused, and not again in the same pause", () => {
   const { push, outline } = setUp();
   for (let block = 0; block < 26; block++) push(sound(0.125, block < 1 ? 5_000 : 100), block / 8);
-  expect(outline().map(([, seconds]) => seconds)).toEqual([0.75, 0.375, 1, 1]);
+  expect(outline().map(([, seconds]) => seconds)).toEqual([0.5, 0.25, 0.375, 1, 1]);
 });

@@ -9,8 +9,11 @@ export interface Chunk {
 
 /** A smaller step back in time is absorbed, so that chunks do not overlap. */
 const ABSORBED_SAMPLES = 2 * SAMPLE_RATE;
-/** The server ends an utterance at a pause of 0.5 s, which it may hear begin later than we do. */
-const PAUSE_SAMPLES = [0.6 * SAMPLE_RATE, 0.9 * SAMPLE_RATE] as const;
+/**
+ * The server starts to recognize an utterance at a pause of 0.2 s, and ends it at one of 0.5 s. It
+ * may hear the pause begin later than we do.
+ */
+const PAUSE_SAMPLES = [0.3 * SAMPLE_RATE, 0.6 * SAMPLE_RATE, 0.9 * SAMPLE_RATE] as const;
 /** Of the loudest block since the last pause. */
 const QUIET_SHARE = 0.2;
 
@@ -68,7 +71,7 @@ export class Chunker {
     this.loudest = Math.max(this.loudest, level);
     this.quiet = level < QUIET_SHARE * this.loudest ? before + samples.length : 0;
     const reached = PAUSE_SAMPLES.some((length) => before < length && length <= this.quiet);
-    if (this.quiet >= PAUSE_SAMPLES[1]) this.loudest = this.quiet = 0;
+    if (this.quiet >= PAUSE_SAMPLES[2]) this.loudest = this.quiet = 0;
     return reached;
   }
 

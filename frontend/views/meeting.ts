@@ -10,6 +10,7 @@ import { Presence } from "../editor/presence";
 import { mountRecorder } from "../recorder";
 import { download, mountExport } from "./export";
 import { mountHistory } from "./history/meeting";
+import { mountInterim } from "./interim";
 import { attempt } from "./messages";
 import { Minutes } from "./minutes";
 import { mountRetry, showLink, showNotices } from "./notices";
@@ -64,6 +65,7 @@ class MeetingPage implements Session {
     });
     mountPeople(this.presence);
     mountExport(this);
+    mountInterim(this);
     mountRetry(api);
     mountHistory(this);
     mountTabs();

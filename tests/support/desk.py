@@ -15,6 +15,7 @@ from minutebook.store.database import Database
 from minutebook.store.jobs import Queue
 from minutebook.store.review import receive_update
 from minutebook.web.app import create_flask
+from minutebook.workers.listening import Listener
 from minutebook.workers.models import Models
 from minutebook.workers.runner import Runner
 from minutebook.workers.summarization import Summarization
@@ -51,13 +52,10 @@ class Desk:
         self.store = self.open_store()
         app = create_flask(self.settings, self.store)
         self.http, self.contract = app.test_client(), Contract(app)
+        store = self.open_store()
+        self.listener = Listener(store, lambda language: self.recognizer, speaker_encoder())
         self.handlers = {
-            Queue.TRANSCRIPTION: Transcription(
-                self.open_store(),
-                self.detector,
-                lambda language: self.recognizer,
-                speaker_encoder(),
-            ),
+            Queue.TRANSCRIPTION: Transcription(store, self.detector, self.listener),
             Queue.SUMMARIZATION: Summarization(self.open_store(), self.models),
         }
 

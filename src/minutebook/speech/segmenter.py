@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict
 
 from minutebook.meeting import SAMPLE_RATE
 from minutebook.speech.decoding import Samples
+from minutebook.speech.steadiness import is_steady
 from minutebook.speech.voice_activity import CONTEXT_SAMPLES, FRAME_SAMPLES, VoiceDetector
 
 # Speech starts above the first probability and pauses below the second.
@@ -91,6 +92,17 @@ class Segmenter:
         """How many of the most recently fed samples are still needed."""
         state = self._state
         return state.end - state.first - sum(length for _, length in state.gaps)
+
+    @property
+    def is_speaking(self) -> bool:
+        return self._state.phase is not _Phase.QUIET
+
+    def so_far(self) -> tuple[Speech, bool]:
+        """The open speech, and whether it is just what a longer pause would make of it."""
+        state = self._state
+        padded = state.voiced_until + _PADDING
+        until = max(min(padded, state.end), state.first)
+        return self._speech(until), state.phase is _Phase.PAUSING and padded <= state.end
 
     def state(self) -> bytes:
         return self._state.model_dump_json().encode()
@@ -173,8 +185,7 @@ class Segmenter:
             return False
         since = max(state.voiced_until - state.voiced + FRAME_SAMPLES, state.first)
         audio = self._audio[since - state.first : state.judged - state.first]
-        levels = [part.std() for part in np.array_split(audio, 8)]
-        return bool(max(levels) < _STEADY_RATIO * min(levels))
+        return is_steady(audio, _STEADY_RATIO)
 
     def _close(self) -> list[Speech]:
         state = self._state
@@ -189,9 +200,12 @@ class Segmenter:
         quietest = int(np.argmin(energy[_CUT_WINDOW:] - energy[:-_CUT_WINDOW]))
         return [self._take(self._state.first + _EARLIEST_CUT + quietest + _CUT_WINDOW // 2)]
 
-    def _take(self, until: int) -> Speech:
+    def _speech(self, until: int) -> Speech:
         first = self._state.first
-        speech = Speech(first / SAMPLE_RATE, until / SAMPLE_RATE, self._audio[: until - first])
+        return Speech(first / SAMPLE_RATE, until / SAMPLE_RATE, self._audio[: until - first])
+
+    def _take(self, until: int) -> Speech:
+        speech = self._speech(until)
         self._drop(until)
         return speech
 

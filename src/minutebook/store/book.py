@@ -109,12 +109,12 @@ class Store:
             yield Book(session, find_meeting(session, meeting_id), replica)
 
     @contextmanager
-    def write(self, meeting_id: str) -> Iterator[Book]:
+    def write(self, meeting_id: str, *, durable: bool = True) -> Iterator[Book]:
         """Holds the meeting's lock: writers in all processes take turns."""
         replica = self._replica(meeting_id)
         with replica.lock:
             try:
-                with self.database.write() as session:
+                with self.database.write(durable=durable) as session:
                     book = Book(session, find_meeting(session, meeting_id, lock=True), replica)
                     event.listen(session, "before_flush", book._stamp_lines)
                     yield book

@@ -4,11 +4,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import exc, select
+from sqlalchemy import CursorResult, Executable, exc, select
 from sqlalchemy.orm import Session
 
 from minutebook.errors import InputError
@@ -33,7 +34,7 @@ class Database:
         self._backend = PostgreSQL(url) if url else SQLite(settings.data_dir)
         self.engine = self._backend.engine
         # Told the queue and the ticket for each job that a commit has made due.
-        self.on_due: Callable[[str, Ticket], None] = lambda queue, ticket: None
+        self.on_due: Callable[[str, Ticket], None] | None = None
         self.last_away_at = 0.0
         try:
             self._migrate()
@@ -52,13 +53,15 @@ class Database:
             yield session
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
-        """Durable once the block ends."""
-        session = Session(self._backend.writer, expire_on_commit=False)
+    def write(self, *, durable: bool = True) -> Iterator[Session]:
+        """Durable once the block ends. If not, a power cut may undo it, whole."""
+        on_due, engine = self.on_due, self._backend.writer if durable else self._backend.scribbler
+        session = Session(engine, expire_on_commit=False, info={"due": []} if on_due else None)
         with self._watched(), session, session.begin():
             yield session
-        for queue, ticket in session.info.get("due", ()):
-            self.on_due(queue, ticket)
+        if on_due:
+            for queue, ticket in session.info["due"]:
+                on_due(queue, ticket)
 
     @contextmanager
     def alone(self) -> Iterator[Session]:
@@ -95,5 +98,15 @@ def migrations() -> Config:
     return config
 
 
+def run(session: Session, statement: Executable, /, **parameters: object) -> CursorResult[Any]:
+    """Runs a statement that was built beforehand, past the ORM, in a fifth of the time."""
+    session.flush()
+    return session.connection().execute(statement, parameters)
+
+
+def has_broker(session: Session) -> bool:
+    return "due" in session.info
+
+
 def note_due(session: Session, queue: str, ticket: Ticket) -> None:
-    session.info.setdefault("due", []).append((queue, ticket))
+    session.info["due"].append((queue, ticket))

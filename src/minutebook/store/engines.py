@@ -34,7 +34,9 @@ class SQLite:
             connect_args={"timeout": 30, "isolation_level": None},
             max_overflow=-1,
         )
-        self.writer = self.engine.execution_options(writes=True)
+        self.writer = self.engine.execution_options(synchronous="FULL")  # outlives a power cut
+        # All writers share one lock, and waiting for the disk is most of the time that it is held.
+        self.scribbler = self.engine.execution_options(synchronous="NORMAL")
         event.listen(self.engine, "connect", self._configure)
         event.listen(self.engine, "begin", self._begin)
 
@@ -45,14 +47,16 @@ class SQLite:
         # Switching a new file to WAL fails, without waiting, if another process is doing so.
         with self._first_connection:
             connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("PRAGMA synchronous = FULL")  # acknowledged outlives a power cut
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA secure_delete = ON")
 
     def _begin(self, connection: Connection) -> None:
+        synchronous = connection.get_execution_options().get("synchronous")
+        if synchronous and connection.info.get("synchronous") != synchronous:
+            connection.exec_driver_sql(f"PRAGMA synchronous = {synchronous}")
+            connection.info["synchronous"] = synchronous
         # A transaction that reads first and writes later would fail, not wait, behind a writer.
-        writes = connection.get_execution_options().get("writes")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if synchronous else "BEGIN")
 
 
 class PostgreSQL:
@@ -64,7 +68,7 @@ class PostgreSQL:
         except (ArgumentError, ValueError):
             raise InputError("database_url: write postgresql://USER:PASSWORD@HOST/NAME") from None
         self.name = url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
-        self.engine = self.writer = create_engine(
+        self.engine = self.writer = self.scribbler = create_engine(
             url,
             hide_parameters=True,
             pool_pre_ping=True,

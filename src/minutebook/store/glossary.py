@@ -9,7 +9,7 @@ from minutebook.errors import NotFoundError, TooLargeError
 from minutebook.meeting import Meeting, Term
 from minutebook.pads.lines import one_line
 from minutebook.speech.seeds import LONGEST_TERM, seeds
-from minutebook.store.book import Book, Store, find_meeting
+from minutebook.store.book import Book
 from minutebook.store.tables import AttendeeRow, MeetingRow, TrackRow, UtteranceRow
 from minutebook.store.tables.corrections import TermRow
 
@@ -25,11 +25,6 @@ def read(session: Session, meeting: MeetingRow) -> list[Term]:
     seeded = seeds(_names(session, meeting), meeting.agenda)[:MOST_TERMS]
     terms = {term.text.casefold(): term for term in seeded} | given
     return [terms[key] for key in sorted(terms)]
-
-
-def load(store: Store, meeting_id: str) -> list[Term]:
-    with store.database.read() as session:
-        return read(session, find_meeting(session, meeting_id))
 
 
 def add(book: Book, text: str, heard_as: Iterable[str], *, replacing: str | None = None) -> None:

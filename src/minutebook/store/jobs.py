@@ -7,12 +7,13 @@ import secrets
 import time
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
-from sqlalchemy import Select, select, update
+from sqlalchemy import Row, bindparam, delete, select, text, update
 from sqlalchemy.orm import Session, aliased
 
 from minutebook.store.book import Book
-from minutebook.store.database import Ticket, note_due
+from minutebook.store.database import Ticket, has_broker, note_due, run
 from minutebook.store.tables import JobRow, TurnRow
 
 LEASE_SECONDS = 5.0  # short, as it is how long a killed worker's job lies idle
@@ -54,23 +55,78 @@ class Job:
     notice: str | None
 
 
+# Every chunk runs these, so they are built once. Both databases spell an upsert this way.
+_ASK = text("""
+    INSERT INTO jobs (meeting_id, kind, subject, queue, due_at, held_until, asked_again, failures)
+    VALUES (:meeting, :kind, :subject, :queue, :due_at, 0, false, 0)
+    ON CONFLICT (meeting_id, kind, subject) DO UPDATE SET
+        asked_again = true,
+        due_at = CASE
+            WHEN :postpone OR jobs.claim IS NOT NULL AND NOT jobs.asked_again THEN excluded.due_at
+            WHEN excluded.due_at < jobs.due_at THEN excluded.due_at
+            ELSE jobs.due_at
+        END
+    RETURNING due_at, held_until
+""")
+_IS_DUE = (
+    (JobRow.queue == bindparam("in_queue"))
+    & (JobRow.due_at <= bindparam("now"))
+    & (JobRow.held_until <= bindparam("now"))
+)
+_IS_JOB = (
+    (JobRow.meeting_id == bindparam("meeting"))
+    & (JobRow.kind == bindparam("of_kind"))
+    & (JobRow.subject == bindparam("of_subject"))
+)
+_IS_TURN = (TurnRow.meeting_id == bindparam("meeting")) & (TurnRow.queue == bindparam("in_queue"))
+_TURNS = select(TurnRow.meeting_id, TurnRow.served_at).where(
+    TurnRow.queue == bindparam("in_queue"),
+    TurnRow.meeting_id.in_(select(JobRow.meeting_id).where(_IS_DUE)),
+)
+_NEXT_TURN = _TURNS.order_by(TurnRow.served_at).limit(1)
+_UNANNOUNCED = _TURNS.where(
+    TurnRow.announced_at.is_(None) | (TurnRow.announced_at < bindparam("lost_before"))
+).with_for_update(skip_locked=True)
+# Waiting for a turn's lock while holding a job's could deadlock; the sweep covers a miss.
+_IDLE_TURN = (
+    select(TurnRow.served_at)
+    .where(_IS_TURN, TurnRow.announced_at.is_(None))
+    .with_for_update(skip_locked=True)
+)
+_SET_TURN = update(TurnRow).where(_IS_TURN)
+_TAKE_TURN = _SET_TURN.where(TurnRow.served_at == bindparam("last_served_at"))
+_DUE_JOBS = (
+    select(JobRow)
+    .where(_IS_DUE, JobRow.meeting_id == bindparam("meeting"))
+    .order_by(JobRow.due_at)
+    .limit(2)
+    .with_for_update(skip_locked=True)
+)
+_IMPORTING = select(aliased(JobRow).meeting_id).filter_by(kind=Kind.IMPORT)
+_LIVE_WORK = select(JobRow.kind).where(
+    _IS_DUE,
+    JobRow.kind.in_((Kind.TRACK, Kind.REVIEW))
+    | (JobRow.kind == Kind.POINT) & JobRow.meeting_id.not_in(_IMPORTING),
+)
+_HELD_JOB = select(JobRow).where(_IS_JOB, JobRow.claim == bindparam("held")).with_for_update()
+_SET_JOB = update(JobRow).where(_IS_JOB)
+_DELETE_JOB = delete(JobRow).where(_IS_JOB)
+
+
 def schedule(
     book: Book, kind: Kind, subject: str = "", *, delay: float = 0.0, postpone: bool = False
 ) -> None:
     """Ask for a job within `delay` seconds, or with `postpone`, no sooner."""
-    due_at = time.time() + delay
-    session, meeting_id = book.session, book.meeting.id
-    row = session.get(JobRow, (meeting_id, kind, subject), with_for_update=True)
-    if row is None:
-        row = JobRow(
-            meeting_id=meeting_id, kind=kind, subject=subject, queue=kind.queue, due_at=due_at
-        )
-        session.add(row)
-    else:
-        first_since_claim = row.claim is not None and not row.asked_again
-        row.due_at = due_at if postpone or first_since_claim else min(row.due_at, due_at)
-        row.asked_again = True
-    _note_if_due(session, row)
+    ask(book.session, book.meeting.id, kind, subject, delay=delay, postpone=postpone)
+
+
+def ask(
+    session: Session, meeting_id: str, kind: Kind, subject: str, *, delay: float, postpone: bool
+) -> None:
+    """`schedule`, for a caller that holds the meeting's lock without its book."""
+    job = {"meeting": meeting_id, "kind": kind, "subject": subject, "queue": kind.queue}
+    row = run(session, _ASK, **job, due_at=time.time() + delay, postpone=postpone).one()
+    _note_if_due(session, meeting_id, kind.queue, max(row.due_at, row.held_until))
 
 
 def has_job(book: Book, kind: Kind) -> bool:
@@ -80,108 +136,90 @@ def has_job(book: Book, kind: Kind) -> bool:
 
 def is_live_work_waiting(session: Session, queue: Queue) -> bool:
     """Work that can wait asks this before each step, and gives way."""
-    live = _due(queue).where(JobRow.kind.in_((Kind.TRACK, Kind.REVIEW, Kind.POINT)))
-    importing = select(aliased(JobRow).meeting_id).filter_by(kind=Kind.IMPORT)
-    live = live.where((JobRow.kind != Kind.POINT) | JobRow.meeting_id.not_in(importing))
-    return session.scalar(live.with_only_columns(JobRow.kind).limit(1)) is not None
+    return run(session, _LIVE_WORK, in_queue=queue, now=time.time()).first() is not None
 
 
 def next_turn(session: Session, queue: Queue) -> Ticket | None:
     """Of the meetings with a job due, the one that was served longest ago."""
-    turn = session.scalar(_turns(queue).order_by(TurnRow.served_at).limit(1))
-    return _ticket(turn) if turn else None
+    turn = run(session, _NEXT_TURN, in_queue=queue, now=time.time()).first()
+    return Ticket(*turn) if turn else None
 
 
 def sweep(session: Session, queue: Queue) -> None:
     """Note the jobs that time has made due, and those whose message seems lost."""
-    lost = TurnRow.announced_at < time.time() - LOST_MESSAGE_SECONDS
-    unannounced = _turns(queue).where(TurnRow.announced_at.is_(None) | lost)
-    for turn in session.scalars(unannounced.with_for_update(skip_locked=True)).all():
-        _announce(session, turn)
+    now = time.time()
+    lost_before = now - LOST_MESSAGE_SECONDS
+    for turn in run(session, _UNANNOUNCED, in_queue=queue, now=now, lost_before=lost_before).all():
+        _announce(session, queue, Ticket(*turn))
 
 
 def claim(session: Session, queue: Queue, ticket: Ticket) -> Job | None:
     """Take the meeting's turn: the job of its that has been due for longest."""
-    turn = session.get(TurnRow, (ticket.meeting_id, queue), with_for_update=True)
-    if turn is None or turn.served_at != ticket.last_served_at:
+    now, last = time.time(), ticket.last_served_at
+    turn = {"meeting": ticket.meeting_id, "in_queue": queue}
+    served = {"served_at": max(now, last + 1e-6), "announced_at": None}
+    if not run(session, _TAKE_TURN, **turn, last_served_at=last, **served).rowcount:
         return None
-    now = time.time()
-    turn.served_at, turn.announced_at = max(now, turn.served_at + 1e-6), None
-    due = _due(queue).filter_by(meeting_id=turn.meeting_id).order_by(JobRow.due_at).limit(2)
-    rows = session.scalars(due.with_for_update(skip_locked=True)).all()
+    rows = run(session, _DUE_JOBS, **turn, now=now).all()
     if not rows:
         return None
     row = rows[0]
+    failures, notice = row.failures, row.notice
     if row.claim:  # counted, or a job that crashes its worker would do so for ever
-        row.failures, row.notice = row.failures + 1, "its worker stopped in the middle of it."
-    row.claim, row.held_until, row.asked_again = secrets.token_hex(8), now + LEASE_SECONDS, False
-    _note_if_due(session, rows[-1])  # the meeting's next job, if any, for another worker
-    return Job(row.meeting_id, Kind(row.kind), row.subject, row.claim, row.failures, row.notice)
+        failures, notice = failures + 1, "its worker stopped in the middle of it."
+    job = Job(row.meeting_id, Kind(row.kind), row.subject, secrets.token_hex(8), failures, notice)
+    held = {"claim": job.claim, "held_until": now + LEASE_SECONDS, "asked_again": False}
+    run(session, _SET_JOB, **_key(job), **held, failures=failures, notice=notice)
+    if rows[1:]:  # for another worker
+        _note_if_due(session, job.meeting_id, queue, now)
+    return job
 
 
 def renew(session: Session, job: Job) -> None:
-    mine = update(JobRow).filter_by(meeting_id=job.meeting_id, claim=job.claim)
-    session.execute(mine.values(held_until=time.time() + LEASE_SECONDS))
+    if _held(session, job):
+        run(session, _SET_JOB, **_key(job), held_until=time.time() + LEASE_SECONDS)
 
 
 def finish(session: Session, job: Job, again_in: float | None, notice: str | None = None) -> bool:
     """Give the job up, if it is still ours. It is gone, unless anyone asked for it again."""
-    row = _release(session, job)
+    row = _held(session, job)
     if row is None:
         return False
-    if again_in is None and not row.asked_again:
-        session.delete(row)
+    times = [row.due_at] if row.asked_again else []
+    times += [] if again_in is None else [time.time() + again_in]
+    if not times:
+        run(session, _DELETE_JOB, **_key(job))
         return True
-    row.held_until, row.notice = 0.0, notice
-    if notice is None:  # waiting for a download that failed before is no success
-        row.failures = 0
-    if again_in is not None:
-        due_at = time.time() + again_in
-        row.due_at = min(row.due_at, due_at) if row.asked_again else due_at
-    _note_if_due(session, row)
+    # Waiting for a download that failed before is no success.
+    trouble = {"notice": notice, "failures": 0 if notice is None else row.failures}
+    run(session, _SET_JOB, **_key(job), **trouble, claim=None, held_until=0.0, due_at=min(times))
+    _note_if_due(session, job.meeting_id, job.kind.queue, min(times))
     return True
 
 
 def fail(session: Session, job: Job, cause: str) -> None:
-    if row := _release(session, job):
+    if row := _held(session, job):
         wait = RETRY_SECONDS[row.failures] if row.failures < len(RETRY_SECONDS) else 0.0
-        row.failures, row.held_until, row.notice = row.failures + 1, time.time() + wait, cause
+        trouble = {"notice": cause, "failures": row.failures + 1}
+        run(session, _SET_JOB, **_key(job), **trouble, claim=None, held_until=time.time() + wait)
 
 
-def _release(session: Session, job: Job) -> JobRow | None:
-    row = session.get(JobRow, (job.meeting_id, job.kind, job.subject), with_for_update=True)
-    if row is None or row.claim != job.claim:
-        return None
-    row.claim = None
-    return row
+def _key(job: Job) -> dict[str, str]:
+    return {"meeting": job.meeting_id, "of_kind": job.kind, "of_subject": job.subject}
 
 
-def _due(queue: Queue) -> Select[JobRow]:
-    now = time.time()
-    return (
-        select(JobRow).filter_by(queue=queue).where(JobRow.due_at <= now, JobRow.held_until <= now)
-    )
+def _held(session: Session, job: Job) -> Row[Any] | None:
+    return run(session, _HELD_JOB, **_key(job), held=job.claim).first()
 
 
-def _turns(queue: Queue) -> Select[TurnRow]:
-    waiting = _due(queue).with_only_columns(JobRow.meeting_id)
-    return select(TurnRow).filter_by(queue=queue).where(TurnRow.meeting_id.in_(waiting))
-
-
-def _note_if_due(session: Session, row: JobRow) -> None:
+def _note_if_due(session: Session, meeting_id: str, queue: Queue, due_at: float) -> None:
     """A meeting has one message in a queue at a time, so a busy one cannot crowd the others out."""
-    if max(row.due_at, row.held_until) > time.time():
+    if due_at > time.time() or not has_broker(session):
         return
-    # Waiting for a turn's lock while holding a job's could deadlock; the sweep covers a miss.
-    idle = select(TurnRow).filter_by(meeting_id=row.meeting_id, queue=row.queue, announced_at=None)
-    if turn := session.scalar(idle.with_for_update(skip_locked=True)):
-        _announce(session, turn)
+    if turn := run(session, _IDLE_TURN, meeting=meeting_id, in_queue=queue).first():
+        _announce(session, queue, Ticket(meeting_id, turn.served_at))
 
 
-def _announce(session: Session, turn: TurnRow) -> None:
-    turn.announced_at = time.time()
-    note_due(session, turn.queue, _ticket(turn))
-
-
-def _ticket(turn: TurnRow) -> Ticket:
-    return Ticket(turn.meeting_id, turn.served_at)
+def _announce(session: Session, queue: Queue, ticket: Ticket) -> None:
+    run(session, _SET_TURN, meeting=ticket.meeting_id, in_queue=queue, announced_at=time.time())
+    note_due(session, queue, ticket)

@@ -1,10 +1,11 @@
 """Work that keeps failing is set aside and shown. It blocks nothing, and can be tried again."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from minutebook.store import audio, jobs
 from minutebook.store.book import Book, Store
+from minutebook.store.database import run
 from minutebook.store.jobs import Job, Kind
 from minutebook.store.tables import ParkedRow
 
@@ -14,6 +15,9 @@ _WHAT = {
     Kind.IMPORT: "The import could not be finished",
     Kind.SPEAKERS: "The speakers' labels could not be refined",
 }
+_CLEAR = delete(ParkedRow).filter_by(
+    meeting_id=bindparam("meeting"), kind=bindparam("kind"), subject=bindparam("subject")
+)
 
 
 def park(book: Book, job: Job) -> None:
@@ -32,10 +36,8 @@ def park(book: Book, job: Job) -> None:
 
 def clear(session: Session, job: Job) -> None:
     """The same job has since succeeded. Parked audio, though, is still to be heard."""
-    if job.kind is not Kind.TRACK and (
-        row := session.get(ParkedRow, (job.meeting_id, job.kind, job.subject))
-    ):
-        session.delete(row)
+    if job.kind is not Kind.TRACK:
+        run(session, _CLEAR, meeting=job.meeting_id, kind=job.kind, subject=job.subject)
 
 
 def describe(session: Session, meeting_id: str) -> list[str]:

@@ -5,7 +5,7 @@ import time
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from minutebook.errors import ConflictError, NotFoundError, StoppedError
+from minutebook.errors import ConflictError, StoppedError
 from minutebook.meeting import Attendee
 from minutebook.store.book import Book
 from minutebook.store.jobs import Kind, schedule
@@ -96,27 +96,6 @@ def refine_speakers(book: Book) -> None:
     mixed = select(TrackRow.id).filter_by(meeting_id=book.meeting.id, mixed=True)
     if book.session.scalar(mixed.limit(1)):
         schedule(book, Kind.SPEAKERS)
-
-
-def add_chunk(book: Book, track_id: str, seq: int, start: float, audio: bytes) -> None:
-    session, meeting_id, now = book.session, book.meeting.id, time.time()
-    track = session.get(TrackRow, (meeting_id, track_id))
-    if track is None:
-        raise NotFoundError(f"There is no track {track_id}. Create it with a PUT first.")
-    if session.get(ChunkRow, (meeting_id, track_id, seq)):
-        return
-    track.seen_at = track.last_chunk_at = now
-    session.add(
-        ChunkRow(
-            meeting_id=meeting_id,
-            track_id=track_id,
-            seq=seq,
-            start=start,
-            received_at=now,
-            audio=audio,
-        )
-    )
-    schedule(book, Kind.TRACK, track_id)
 
 
 def stop(book: Book, end_seqs: dict[str, int] | None, sitting_id: str | None) -> None:

@@ -66,6 +66,12 @@ class Sitting(TypedDict):
     paused: bool
 
 
+class InterimText(TypedDict):
+    track: str
+    speaker: str | None
+    text: str
+
+
 class Options(TypedDict):
     """The part of the status that is in the meeting's own row."""
 
@@ -88,6 +94,7 @@ class Status(Options):
     parked: list[str]
     attendees: list[Attendee]
     sittings: list[Sitting]
+    interim: list[InterimText]
     board_on: bool
     last_import: ImportStatus | None
     audio: AudioStatus

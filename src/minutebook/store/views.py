@@ -15,6 +15,7 @@ from minutebook.store import (
     glossary,
     imports,
     instance,
+    interim,
     outcomes,
     parking,
     points,
@@ -111,6 +112,7 @@ def _status(session: Session, meeting: MeetingRow) -> shapes.Status:
         "attendees": recording.attendees(session, meeting.id),
         "last_import": imports.describe(session, meeting.id),
         "audio": clips.describe(session, meeting),
+        "interim": interim.describe(session, meeting),
         "sittings": [
             _fields(sitting, shapes.Sitting)
             for sitting in recording.live_sittings(session, meeting.id)

@@ -4,7 +4,7 @@ from flask import Blueprint
 
 from minutebook.errors import InputError, TooLargeError
 from minutebook.meeting import SAMPLE_RATE
-from minutebook.store import recording, speakers, timeline
+from minutebook.store import audio, recording, speakers, timeline
 from minutebook.store.book import Book
 from minutebook.web import bodies
 from minutebook.web.answers import Clock
@@ -58,8 +58,8 @@ def add_chunk(
         raise TooLargeError(f"A chunk holds up to one second of audio: {MAX_CHUNK_BYTES} bytes.")
     if not body or len(body) % 2:
         raise InputError("A chunk holds one or more whole samples: 16 kHz mono s16le.")
-    with instance().store.write(meeting_id) as book:
-        recording.add_chunk(book, track_id, seq, query.start, body)
+    with instance().store.database.write() as session:
+        audio.add_chunk(session, meeting_id, track_id, seq, query.start, body)
     CHUNKS.inc()
 
 

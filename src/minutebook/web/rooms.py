@@ -14,7 +14,7 @@ from pydantic_core import to_json
 
 from minutebook.errors import NotFoundError
 from minutebook.pads import protocol
-from minutebook.store import links, meetings, shapes, views
+from minutebook.store import interim, links, meetings, shapes, views
 from minutebook.store.book import updates_since
 from minutebook.store.database import UNAVAILABLE, Database
 from minutebook.store.relay import Relay
@@ -55,6 +55,7 @@ class Room:
         self._database = database
         self._relay = relay
         self._meeting_id = meeting_id
+        self._watched_until = 0.0
         self.task = asyncio.create_task(self._follow())
 
     def broadcast(self, message: Message, *, but: Member | None = None) -> None:
@@ -102,7 +103,17 @@ class Room:
         with self._database.read() as session:
             changes = views.changes(session, self._meeting_id, self.version)
             updates = updates_since(session, self._meeting_id, self.version)
-            return changes, updates, links.grants(session, self._meeting_id)
+            grants = links.grants(session, self._meeting_id)
+        if changes["status"]["state"] == "recording":
+            self._say_watched()
+        return changes, updates, grants
+
+    def _say_watched(self) -> None:
+        if time.monotonic() < self._watched_until:
+            return
+        self._watched_until = time.monotonic() + interim.WATCH_SECONDS / 2
+        with contextlib.suppress(*UNAVAILABLE), self._database.write(durable=False) as session:
+            interim.watch(session, self._meeting_id)
 
 
 class Rooms:

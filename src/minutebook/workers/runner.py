@@ -38,7 +38,7 @@ class Runner:
     def take_turn(self, ticket: Ticket) -> None:
         """Run one of the meeting's due jobs. All that it did is committed when this returns."""
         try:
-            with self._database.write() as session:
+            with self._database.write(durable=False) as session:
                 job = jobs.claim(session, self._queue, ticket)
             if job and job.failures >= jobs.MAX_ATTEMPTS:
                 log.error(
@@ -71,12 +71,12 @@ class Runner:
                 "A %s job of meeting %s failed", job.kind, job.meeting_id, extra=_about(job)
             )
             metrics.FAILURES.labels(job.kind).inc()
-            with self._database.write() as session:
+            with self._database.write(durable=False) as session:
                 jobs.fail(session, job, cause(error))
             return
         finally:
             self._running.remove(job)
-        with self._database.write() as session:
+        with self._database.write(durable=False) as session:
             jobs.finish(session, job, again_in, notice)
             parking.clear(session, job)
 
@@ -86,10 +86,10 @@ class Runner:
             is_ready = source.is_connected
             try:
                 for job in self._running.copy():
-                    with self._database.write() as session:
+                    with self._database.write(durable=False) as session:
                         jobs.renew(session, job)
                 if is_ready:
-                    with self._database.write() as session:
+                    with self._database.write(durable=False) as session:
                         instance.report_alive(session, worker_id, self._queue)
             except UNAVAILABLE:
                 is_ready = False

@@ -24,6 +24,7 @@ from minutebook.store.database import Database
 from minutebook.store.deletion import keep_forgetting
 from minutebook.store.jobs import Queue
 from minutebook.workers import chores
+from minutebook.workers.listening import Listener
 from minutebook.workers.models import Models
 from minutebook.workers.runner import Handler, Runner
 from minutebook.workers.shelf import Shelf
@@ -64,13 +65,13 @@ def _transcription(store: Store, settings: Settings) -> Handler:
     choose("en").fetch(cache)
     shelf.get(choose("en"))
     encoder = load_encoder(cache)
-    return Transcription(
+    listener = Listener(
         store,
-        VoiceDetector(),
         lambda language: shelf.get(choose(language)),
         encoder,
         keeps_audio=settings.audio_days > 0,
     )
+    return Transcription(store, VoiceDetector(), listener)
 
 
 def _summarization(store: Store, settings: Settings) -> Handler:

@@ -1,25 +1,22 @@
 """Turns a track's chunks into utterances. Between jobs, all that it knows is in the store."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from minutebook.meeting import SAMPLE_RATE, Word
-from minutebook.speech.clips import Clip
+from minutebook.meeting import SAMPLE_RATE
 from minutebook.speech.decoding import from_pcm
-from minutebook.speech.envelope import Envelope
-from minutebook.speech.recognizer import Recognizer
+from minutebook.speech.interim import Interim
 from minutebook.speech.segmenter import Segmenter, Speech
 from minutebook.speech.speakers.clustering import cluster
-from minutebook.speech.speakers.encoder import SpeakerEncoder
-from minutebook.speech.speakers.turns import find_turns
-from minutebook.speech.transcriber import transcribe
 from minutebook.speech.voice_activity import VoiceDetector
-from minutebook.store import audio, glossary, hearing, points, voices
-from minutebook.store.book import Book, Store, find_meeting
+from minutebook.store import audio, hearing, interim, points, voices
+from minutebook.store.audio import Chunk
+from minutebook.store.book import Book, Store
 from minutebook.store.jobs import Job, Kind, schedule
 from minutebook.store.review import review
-from minutebook.store.tables import ChunkRow, TrackRow
+from minutebook.store.tables import Stage, TrackRow
 from minutebook.workers import metrics
+from minutebook.workers.listening import Listener
 from minutebook.workers.media import MediaImport
 
 PATIENCE_SECONDS = 10.0  # for a missing chunk, and for the rest of an utterance
@@ -28,21 +25,11 @@ BYTES_PER_SAMPLE = 2
 
 
 class Transcription:
-    def __init__(
-        self,
-        store: Store,
-        detector: VoiceDetector,
-        recognizer_for: Callable[[str], Recognizer],
-        encoder: SpeakerEncoder,
-        *,
-        keeps_audio: bool = True,
-    ) -> None:
+    def __init__(self, store: Store, detector: VoiceDetector, listener: Listener) -> None:
         self._store = store
         self._detector = detector
-        self._recognizer_for = recognizer_for
-        self._encoder = encoder
-        self._keeps_audio = keeps_audio
-        self._import = MediaImport(store, detector, self._hear)
+        self._listener = listener
+        self._import = MediaImport(store, detector, listener.hear)
         self._started_at = time.time()
 
     def __call__(self, job: Job) -> float | None:
@@ -79,7 +66,7 @@ class Transcription:
             else:
                 waits.append(PATIENCE_SECONDS - quiet_for)
 
-        late: Sequence[ChunkRow] = []
+        late: Sequence[Chunk] = []
         if backlog.late:
             waited = self._waited(max(chunk.received_at for chunk in backlog.late))
             waits.append(max(LATE_PATIENCE_SECONDS - waited, 0.0))
@@ -87,45 +74,41 @@ class Transcription:
                 late, in_late = self._segment_late(backlog.late)
                 speeches += in_late
 
-        spoken = self._hear(track, speeches) if speeches else []
+        spoken = self._listener.hear(track, speeches) if speeches else []
         done, held = _split_off([*backlog.held, *fed], segmenter.held_samples)
-        with self._store.write(job.meeting_id) as book:
+        # A step that shows nothing can be done again, so it need not wait for the disk.
+        shows = bool(spoken or track.interim)
+        with self._store.write(job.meeting_id, durable=shows) as book:
             stored = book.session.get_one(TrackRow, (track.meeting_id, track.id))
             if stored.step != track.step:
                 return 0.0  # another worker did this step first
             stored.step += 1
             stored.next_seq, stored.segmenter = next_seq, segmenter.state()
-            audio.retire(book.session, track, held=held, done=[*done, *late])
+            stored.speaking = segmenter.is_speaking
+            if speeches or not stored.speaking:
+                interim.put(book, stored, Interim())
+            audio.mark(
+                book.session, track, [c for c in held if c.seq >= track.next_seq], Stage.HELD
+            )
+            audio.mark(book.session, track, [*done, *late], Stage.DONE)
             _add_utterances(book, stored, spoken)
         for chunk in fed:
             metrics.CHUNK_DELAY.observe(time.time() - chunk.received_at)
+        if stored.speaking:
+            if stored.last_chunk_at != track.last_chunk_at:
+                return 0.0  # a chunk came meanwhile, and may have been left to rest
+            if fed and min(waits, default=0.0) > 0:
+                self._foresee(stored, segmenter)
         return min(waits, default=None)
 
-    def _hear(self, track: TrackRow, speeches: Sequence[Speech]) -> list[hearing.Spoken]:
-        """Live speech and imported recordings alike."""
-        with self._store.database.read() as session:
-            meeting = find_meeting(session, track.meeting_id)
-        language, keep = meeting.language, self._keeps_audio and meeting.keeps_audio
-        terms = glossary.load(self._store, track.meeting_id)
-        began = time.perf_counter()
-        heard = [
-            transcribe(each, self._recognizer_for(language), language, terms) for each in speeches
-        ]
-        metrics.RECOGNITION_SECONDS.inc(time.perf_counter() - began)
-        metrics.SPEECH_SECONDS.inc(sum(each.end - each.start for each in speeches))
-        return [
-            self._describe(speech, found.words, track, keep=keep)
-            for speech, found in zip(speeches, heard, strict=True)
-            if found
-        ]
+    def _foresee(self, track: TrackRow, segmenter: Segmenter) -> None:
+        if so_far := self._listener.foresee(track, segmenter):
+            with self._store.write(track.meeting_id) as book:
+                stored = book.session.get_one(TrackRow, (track.meeting_id, track.id))
+                if stored.step == track.step:
+                    interim.put(book, stored, so_far)
 
-    def _describe(
-        self, speech: Speech, words: list[Word], track: TrackRow, *, keep: bool
-    ) -> hearing.Spoken:
-        turns = find_turns(speech, words, self._encoder) if track.mixed else []
-        return hearing.Spoken(words, Envelope.of(speech), turns, Clip.of(speech) if keep else None)
-
-    def _segment_late(self, chunks: Sequence[ChunkRow]) -> tuple[Sequence[ChunkRow], list[Speech]]:
+    def _segment_late(self, chunks: Sequence[Chunk]) -> tuple[Sequence[Chunk], list[Speech]]:
         """A step's worth of them and on to the next pause, with their speech."""
         segmenter, speeches = Segmenter(self._detector), []
         for count, chunk in enumerate(chunks, 1):
@@ -134,7 +117,7 @@ class Transcription:
                 break
         return chunks[:count], speeches + segmenter.flush()
 
-    def _reachable(self, next_seq: int, ahead: Sequence[ChunkRow]) -> list[ChunkRow]:
+    def _reachable(self, next_seq: int, ahead: Sequence[Chunk]) -> list[Chunk]:
         """The chunks up to the first gap that is still worth waiting for."""
         reached = []
         for chunk in ahead:
@@ -144,7 +127,7 @@ class Transcription:
             next_seq = chunk.seq + 1
         return reached
 
-    def _waits(self, backlog: audio.Backlog, fed: list[ChunkRow]) -> list[float]:
+    def _waits(self, backlog: audio.Backlog, fed: list[Chunk]) -> list[float]:
         """When to come back for the chunks that are still ahead, if any are."""
         if blocked := backlog.ahead[len(fed) :]:
             return [PATIENCE_SECONDS - self._waited(blocked[0].received_at)]
@@ -155,13 +138,13 @@ class Transcription:
         return time.time() - max(since, self._started_at, self._store.database.last_away_at)
 
 
-def _feed(segmenter: Segmenter, chunks: Sequence[ChunkRow]) -> list[Speech]:
+def _feed(segmenter: Segmenter, chunks: Sequence[Chunk]) -> list[Speech]:
     return [
         speech for chunk in chunks for speech in segmenter.feed(chunk.start, from_pcm(chunk.audio))
     ]
 
 
-def _split_off(chunks: list[ChunkRow], samples: int) -> tuple[list[ChunkRow], list[ChunkRow]]:
+def _split_off(chunks: list[Chunk], samples: int) -> tuple[list[Chunk], list[Chunk]]:
     """The chunks before those that hold the last `samples`, and those."""
     cut = len(chunks)
     while samples > 0:

@@ -55,6 +55,7 @@ class MeetingRow(Base):
     pads_edited: Mapped[bool] = mapped_column(default=False)
     # What people renamed speakers to, by the name that the track gives.
     speaker_names: Mapped[dict[str, str]] = mapped_column(default_factory=dict)
+    watched_until: Mapped[float] = mapped_column(default=0.0)  # a page is open while it records
     utterance_count: Mapped[int] = mapped_column(default=0)
     point_count: Mapped[int] = mapped_column(default=0)
     outcome_count: Mapped[int] = mapped_column(default=0)
@@ -100,6 +101,9 @@ class TrackRow(OfMeeting):
     segmenter: Mapped[bytes | None] = mapped_column(default=None)
     # Counts commits by workers, so that only one of two who did the same work commits.
     step: Mapped[int] = mapped_column(default=0)
+    speaking: Mapped[bool] = mapped_column(default=False)  # an utterance is open
+    interim: Mapped[str] = mapped_column(default="")  # its words so far
+    interim_end: Mapped[float] = mapped_column(default=0.0)
 
 
 class AttendeeRow(OfMeeting):
@@ -115,6 +119,7 @@ class AttendeeRow(OfMeeting):
 
 class Stage(StrEnum):
     WAITING = "waiting"
+    RESTING = "resting"  # waiting, but it seems to hold no speech, so it is not late
     HELD = "held"  # segmented, and part of an utterance that may yet close
     PARKED = "parked"  # transcribing it kept failing
     DONE = "done"  # the audio is gone; the row stays, to tell a repeat from a late chunk

@@ -1,0 +1,23 @@
+"""A voice rises and falls several times a second. Hum, hiss and silence do not."""
+
+import numpy as np
+
+from minutebook.meeting import SAMPLE_RATE
+from minutebook.speech.decoding import Samples
+
+_PARTS = 8
+_BACKGROUND_RATIO = 2.0
+_INAUDIBLE = 1e-4  # three steps of 16-bit audio
+
+
+def is_steady(samples: Samples, ratio: float) -> bool:
+    """Whether its loudest part is less than `ratio` times its quietest."""
+    levels = [part.std() for part in np.array_split(samples, _PARTS)]
+    return bool(max(levels) < ratio * min(levels))
+
+
+def is_background(chunk: Samples) -> bool:
+    """A cheap guess. It may decide when a chunk is listened to, but never whether."""
+    if len(chunk) < SAMPLE_RATE // 2:
+        return False
+    return bool(chunk.std() < _INAUDIBLE) or is_steady(chunk, _BACKGROUND_RATIO)
