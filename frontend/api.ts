@@ -1,5 +1,8 @@
 /** The server's API, as docs/api.md describes it. */
 
+import type { ImportStatus } from "./views/importing/wording";
+import type { AudioStatus } from "./views/listening/wording";
+
 export type Source = "jitsi" | "microphone" | "tab" | "sample";
 
 export interface Sitting {
@@ -25,6 +28,8 @@ export interface Status {
   delay: number;
   notices: string[];
   parked: string[];
+  last_import: ImportStatus | null;
+  audio: AudioStatus;
   agenda: string[];
   speaker_count: number | null;
   attendees: Attendee[];
@@ -88,6 +93,7 @@ export interface Instance {
   jitsi_url: string | null;
   languages: Record<string, string>;
   models: string[];
+  audio_days: number;
 }
 
 /** The server answered, and refused. A network failure is fetch's own TypeError. */

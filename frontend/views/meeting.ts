@@ -11,6 +11,8 @@ import { mountRecorder } from "../recorder";
 import { download, mountExport } from "./export";
 import { mountHistory } from "./history/meeting";
 import { mountInterim } from "./interim";
+import { mountImport } from "./importing";
+import { Listening } from "./listening";
 import { attempt } from "./messages";
 import { Minutes } from "./minutes";
 import { mountRetry, showLink, showNotices } from "./notices";
@@ -38,6 +40,7 @@ class MeetingPage implements Session {
   private readonly disk: IndexeddbPersistence;
   private readonly listeners: ((changes: Changes) => void)[] = [];
   private settings: Settings | null = null;
+  private listening: Listening | null = null;
   private link: Link = "connecting";
   private keptOnDisk = false;
 
@@ -68,6 +71,7 @@ class MeetingPage implements Session {
     mountInterim(this);
     mountRetry(api);
     mountHistory(this);
+    mountImport(this);
     mountTabs();
     // The token is part of the name, so that a wrong link shows nothing of this copy.
     this.disk = new IndexeddbPersistence(`minutebook:pads:${api.id}:${api.token}`, this.doc);
@@ -87,6 +91,7 @@ class MeetingPage implements Session {
       this.transcript.showDetails(shown);
       this.minutes.showDetails(shown);
     });
+    this.listening = new Listening(this, this.transcript, instance.audio_days);
     this.connection.start();
     for (const change of ["online", "offline"])
       addEventListener(change, () => this.connection.reconnect());
@@ -120,6 +125,10 @@ class MeetingPage implements Session {
   showOutcome(id: string): void {
     this.highlight(this.records.outcomes.get(id)?.sources ?? [], [], [id]);
     bringIntoSight("outcomes");
+  }
+
+  playSources(ids: readonly string[]): void {
+    this.listening?.playSources(ids);
   }
 
   private highlight(lines: readonly string[], points: string[], items: string[]): void {
@@ -157,6 +166,7 @@ class MeetingPage implements Session {
     outcomes.onVisit = (item, jump) => {
       highlight(item?.sources ?? [], [], item ? [item.id] : []);
       if (jump) bringIntoSight("transcript");
+      if (jump) this.playSources(item?.sources ?? []);
     };
   }
 

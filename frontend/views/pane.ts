@@ -24,6 +24,7 @@ export interface Session {
   onChanges(listener: (changes: Changes) => void): void;
   /** Marks these lines in the transcript, and scrolls to the first. */
   showSources(ids: readonly string[]): void;
+  playSources(ids: readonly string[]): void;
 }
 
 export abstract class Pane {

@@ -1,6 +1,6 @@
 /** What this browser remembers for its user. */
 
-type Preference = "name" | "theme" | "details" | "key" | "language";
+type Preference = "name" | "theme" | "details" | "key" | "language" | "speed" | "play-on";
 
 export const recall = (name: Preference): string | null =>
   localStorage.getItem(`minutebook:${name}`);

@@ -1,4 +1,4 @@
-/** How anything cites its lines. */
+/** How anything cites its lines. A click marks them, and plays them. */
 
 import { element } from "../dom";
 import { clock } from "./clock";
@@ -13,6 +13,20 @@ export function sourceButton(session: Session, ids: readonly string[]): HTMLButt
     { class: "source", type: "button", "aria-label": `${label}: show in the transcript` },
     label,
   );
-  button.addEventListener("click", () => session.showSources(ids));
+  button.addEventListener("click", () => {
+    session.showSources(ids);
+    session.playSources(ids);
+  });
+  return button;
+}
+
+/** A line's own time. A keyboard reaches the line instead, and presses Ctrl+Enter. */
+export function timeButton(start: number | null, play: () => void): HTMLElement {
+  if (start === null) return element("span", { class: "time" });
+  const title = "Click or press Ctrl+Enter to hear this line";
+  const button = element("button", { class: "time", tabindex: "-1", title }, clock(start));
+  // The caret stays in the line that is being corrected.
+  button.addEventListener("mousedown", (event) => event.preventDefault());
+  button.addEventListener("click", play);
   return button;
 }

@@ -6,10 +6,10 @@ import { isOwnLine, isSplitLine } from "../editor/edits";
 import type { Line } from "../editor/lines";
 import { Label, type Look } from "../editor/looks";
 import { hiddenUtterances, isWithdrawn } from "../editor/withdrawn";
-import { clock } from "./clock";
 import { attempt, tell } from "./messages";
 import { Pane, type Session } from "./pane";
 import { isSummarizeKey } from "./shortcut";
+import { timeButton } from "./sources";
 import { changeSpeaker, isUnnamed } from "./speaker";
 
 const WITHDRAWN = "Withdrawn: hidden once you leave this line, unless you edit it";
@@ -19,13 +19,16 @@ export class Transcript extends Pane {
   onSummarize: (pointId: string) => void = () => {};
   /** Set by the page: shows the decision or action that was added. */
   onAdd: (outcomeId: string) => void = () => {};
+  /** Set by the player. */
+  onListen: (id: string) => void = () => {};
+  private playing: string | null = null;
   private readonly tools = byId("selection");
 
   constructor(session: Session) {
     super(
       session,
       "transcript",
-      "Alt+Enter changes a line's speaker. Control+Alt+S summarizes the selected lines.",
+      "Control+Enter plays a line. Alt+Enter changes its speaker. Control+Alt+S summarizes the selected lines.",
     );
     // A tap on a button must not take the selection away.
     this.tools.addEventListener("mousedown", (event) => event.preventDefault());
@@ -56,6 +59,26 @@ export class Transcript extends Pane {
       : index;
   }
 
+  shownIds(): string[] {
+    const { lines, hidden } = this.pad;
+    return lines.all.flatMap((line, index) => (hidden.has(line) ? [] : (lines.idAt(index) ?? [])));
+  }
+
+  /** The selected lines or the caret's; with the focus elsewhere, the marked ones. */
+  linesInHand(): string[] {
+    const { hasFocus, state } = this.editor.view;
+    if (!hasFocus) return this.shownIds().filter((id) => this.highlighted.has(id));
+    const id = this.idAt(this.pad.place(state.selection.main.head).index);
+    return state.selection.main.empty && id ? [id] : this.selectedIds();
+  }
+
+  showPlaying(id: string | null, scroll: boolean): void {
+    this.playing = id;
+    this.editor.redraw();
+    const index = this.indexOf(id ?? "");
+    if (scroll && index !== undefined) this.editor.reveal(index);
+  }
+
   protected hide(held: string | null): ReadonlySet<Line> {
     return hiddenUtterances(this.pad.lines, this.session.records.utterances.values(), held);
   }
@@ -76,7 +99,11 @@ export class Transcript extends Pane {
         details ? element("span", { class: "details" }, details) : "",
       );
     return {
-      classes: [kind, id !== null && this.highlighted.has(id) && "highlighted"],
+      classes: [
+        kind,
+        id !== null && this.highlighted.has(id) && "highlighted",
+        id !== null && id === this.playing && "playing",
+      ],
       before: this.whoSaid(id, utterance),
       after: details || withdrawn ? new Label([details, withdrawn], remarks) : undefined,
     };
@@ -88,7 +115,7 @@ export class Transcript extends Pane {
     const shownName = speaker ?? (utterance || isOwnLine(id) ? "No speaker" : "");
     const hue = speaker && this.session.records.hueOf(speaker);
     return new Label([id, shownName, start, hue, kind], () => {
-      const time = element("span", { class: "time" }, start === null ? "" : clock(start));
+      const time = timeButton(start, () => id && this.onListen(id));
       const mark = (text: string) => element("span", { class: "kind" }, text);
       if (kind === "gap") return element("span", { class: "who" }, time, mark("Gap"));
       const look = speaker ? `speaker hue-${hue}` : "speaker nobody";

@@ -1,0 +1,52 @@
+/** Importing on the home page: the files start a meeting, which opens once they are uploaded. */
+
+import { MeetingApi } from "../../api";
+import { element } from "../../dom";
+import { explain } from "../messages";
+import { takeFiles } from "./choosing";
+import { Strip } from "./strip";
+import { type Chosen, Upload } from "./upload";
+import { failure, uploading } from "./wording";
+
+interface Started {
+  id: string;
+  url: string;
+  token: string;
+}
+
+/** `create` starts a meeting, or says why it cannot and gives null. */
+export function mountHomeImport(slot: HTMLElement, create: () => Promise<Started | null>): void {
+  let upload: Upload | null = null;
+  // Still empty after a failure, and so good for the next try.
+  let meeting: Started | null = null;
+  const strip = new Strip(() => (upload ? upload.cancel() : strip.show(null)));
+  const attributes = { type: "button", "aria-describedby": "import-hint" };
+  const button = element("button", attributes, "Import a file");
+
+  async function start(chosen: Chosen[]): Promise<void> {
+    meeting ??= await create();
+    if (!meeting) return;
+    const names = chosen.map(({ file }) => file.name);
+    upload = new Upload(new MeetingApi(meeting.id, meeting.token), chosen);
+    strip.show(uploading(names, 0));
+    if (await upload.send((share) => strip.show(uploading(names, share)))) {
+      location.assign(meeting.url);
+      meeting = null;
+    }
+    strip.show(null);
+  }
+
+  let isBusy = false;
+  const choose = takeFiles(
+    (chosen) => {
+      isBusy = true;
+      void start(chosen)
+        .catch((fault: unknown) => strip.show(failure(explain(fault))))
+        .finally(() => ([isBusy, upload] = [false, null]));
+    },
+    () => (isBusy ? "Wait for this upload to end, or cancel it." : null),
+  );
+  button.addEventListener("click", () => isBusy || choose());
+  const hint = "A recording or a transcript, up to 4 GB. Or drop it on this page.";
+  slot.append(button, element("p", { id: "import-hint", class: "hint" }, hint), strip.root);
+}

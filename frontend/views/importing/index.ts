@@ -1,0 +1,58 @@
+/** Importing into an open meeting. Everyone who is there sees how far it has got. */
+
+import { byId } from "../../dom";
+import { attempt, explain, tell } from "../messages";
+import type { Session } from "../pane";
+import { addTool } from "../tools";
+import { takeFiles } from "./choosing";
+import { Strip } from "./strip";
+import { Upload } from "./upload";
+import { type ImportStatus, ending, failure, report } from "./wording";
+
+export function mountImport(session: Session): void {
+  let status: ImportStatus | null = null;
+  let upload: Upload | null = null;
+  let refused: string | null = null;
+
+  const show = () => strip.show(refused ? failure(refused) : report(status));
+  const strip = new Strip(() => {
+    if (refused) refused = null;
+    else if (upload) upload.cancel();
+    else attempt(() => session.api.request("DELETE", `/imports/${status?.id}`));
+    show();
+  });
+  byId("notices").before(strip.root);
+
+  function refusal(): string | null {
+    if (document.documentElement.dataset.role === "read")
+      return "This link is read-only, so nothing can be imported.";
+    const isUnderWay = upload || report(status)?.progress !== undefined;
+    return isUnderWay ? "Another import is under way. Wait for it to end, or cancel it." : null;
+  }
+
+  const choose = takeFiles((chosen) => {
+    refused = null;
+    upload = new Upload(session.api, chosen);
+    void upload
+      .send()
+      .catch((fault: unknown) => (refused = explain(fault)))
+      .finally(() => {
+        upload = null;
+        show();
+      });
+  }, refusal);
+  addTool("Import a file", "A recording or a transcript, added at the end", () => {
+    const cause = refusal();
+    if (cause) tell(cause);
+    else choose();
+  }).classList.add("for-editors");
+
+  session.onChanges(({ status: { last_import: next } }) => {
+    const wasUnderWay = upload || (next?.id === status?.id && report(status));
+    const news = next && next.state !== status?.state && wasUnderWay && ending(next);
+    if (news && !refused) tell(news);
+    if (next?.state === "uploading" && next.id !== status?.id) refused = null;
+    status = next;
+    show();
+  });
+}

@@ -1,0 +1,68 @@
+"""Importing and listening, with real models."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.firefox import launch_firefox
+from tests.support.importing import encoded
+from tests.support.instance import wait_for
+from tests.support.pages import join as join
+from tests.support.pages import said
+from tests.support.speech import sample_tracks
+
+DROP = """text => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "notes.txt"));
+    for (const type of ["dragenter", "drop"])
+        document.querySelector("#transcript .cm-content").dispatchEvent(
+            new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+
+
+def test_tracks_and_a_dropped_transcript_are_imported_and_heard(server, join, tmp_path):
+    meeting = server.new_meeting()
+    ada, watcher = join(meeting), join(meeting, "Ben")
+    page = ada.page
+    for track in sample_tracks()[:2]:
+        (tmp_path / f"{track.speaker}.mp3").write_bytes(encoded(track.until(11).samples, "mp3"))
+
+    page.evaluate(DROP, '{"utterances": [')
+    expect(watcher.page.locator(".import-strip")).to_contain_text("notes.txt: not valid JSON")
+    ada.button("More").click()
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Import a file").click()
+    chooser.value.set_files([tmp_path / "Ada.mp3", tmp_path / "Ben.mp3"])
+    page.get_by_label("Ben.mp3").fill("Benjamin")
+    ada.button("Import as tracks").click()
+    expect(ada.toast).to_have_text("Imported 2 tracks.")
+    page.evaluate(DROP, "1\n00:00:01,000 --> 00:00:02,000\nCora: Good night.\n")
+    expect(ada.transcript.lines.last).to_contain_text("Good night.")
+    assert {speaker for speaker, _ in said(meeting)[:-1]} == {"Ada", "Benjamin"}
+    expect(page.locator(".keeping")).to_contain_text("Speech is kept until")
+
+    ada.transcript.lines.last.locator(".time").click()
+    expect(ada.toast).to_contain_text("This line has no audio")
+    ada.transcript.go_to(0)
+    ada.transcript.press("Control+Enter")
+    expect(ada.transcript.lines.first).to_have_class(re.compile("playing"))
+    page.get_by_label("Speed").select_option("2")
+    page.get_by_label("Play on").check()
+    page.get_by_role("button", name="Stop listening").click()
+    ada.transcript.lines.first.locator(".time").click()
+    expect(ada.transcript.lines.nth(-2)).to_have_class(re.compile("playing"))
+
+    with launch_firefox(tmp_path / "profile", {}) as firefox:
+        firefox.goto(meeting.link)
+        wait_for(lambda: firefox.evaluate("!!document.querySelector('.how:not([hidden])')"))
+        firefox.evaluate(
+            """const play = HTMLMediaElement.prototype.play;
+            HTMLMediaElement.prototype.play = function () { return play.call(window.heard = this) };
+            document.querySelector("button.time").click()"""
+        )
+        wait_for(lambda: firefox.evaluate("window.heard?.duration > 0.5"), what="Firefox to decode")
+
+    ada.button("Keep no audio").click()
+    ada.button("Delete the audio").click()
+    expect(watcher.page.locator(".keeping")).to_contain_text("This meeting keeps no audio.")
+    expect(page.locator(".playing")).to_have_count(0)
