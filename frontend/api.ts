@@ -101,6 +101,8 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    /** Why a link that once opened the meeting no longer does. */
+    readonly reason?: "replaced" | "deleted",
   ) {
     super(message);
   }
@@ -126,8 +128,9 @@ export async function request(
   });
   if (response.ok) return response;
   // A proxy's error page is not JSON.
-  const fault = (await response.json().catch(() => ({}))) as { error?: string };
-  throw new ApiError(response.status, fault.error ?? `The server answered ${response.status}.`);
+  const fault = (await response.json().catch(() => ({}))) as { error?: string } & Partial<ApiError>;
+  const message = fault.error ?? `The server answered ${response.status}.`;
+  throw new ApiError(response.status, message, fault.reason);
 }
 
 export async function fetchInstance(): Promise<Instance> {
@@ -137,7 +140,7 @@ export async function fetchInstance(): Promise<Instance> {
 export class MeetingApi {
   constructor(
     readonly id: string,
-    readonly token: string,
+    public token: string,
   ) {}
 
   request(method: string, path: string, body?: object, init?: RequestInit): Promise<Response> {

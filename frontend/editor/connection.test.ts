@@ -43,7 +43,8 @@ function connect() {
   const links: Link[] = [];
   const connection = new Connection({
     url: "ws://localhost/",
-    token: "secret",
+    greeting: () => ({ token: "secret", edition: "" }),
+    readOnly: false,
     awareness: new Awareness(doc),
     onChanges: () => {},
     onLink: (link) => links.push(link),
@@ -98,11 +99,26 @@ test("a silent link is given up and tried again", async () => {
 test.each([
   [4401, "locked"],
   [4400, "refused"],
+  [4409, "restored"],
   [4413, "refused"],
+  [4429, "locked"],
 ])("a refusal with %i is not tried again", (code, link) => {
   const { connection, socket, links } = connect();
   socket.onclose!({ code });
   connection.reconnect();
   vi.advanceTimersByTime(600_000);
   expect([links.at(-1), FakeSocket.all.length]).toEqual([link, 1]);
+});
+
+test("a replaced link waits for a new token, and its edits for that", () => {
+  const { connection, socket, links, type } = connect();
+  socket.say({ type: "refused", error: "Replaced.", reason: "replaced" });
+  socket.onclose!({ code: 4401 });
+  type("a");
+  connection.reconnect();
+  vi.advanceTimersByTime(600_000);
+  expect([links.at(-1), FakeSocket.all.length, connection.hasUnsaved]).toEqual(["replaced", 1, true]);
+  connection.reconnect(true);
+  FakeSocket.all[1]!.shakeHands();
+  expect([links.at(-1), connection.hasUnsaved]).toEqual(["saved", false]);
 });

@@ -15,8 +15,14 @@ import type { Changes } from "../api";
 
 const SYNC = 0;
 const AWARENESS = 1;
-const WRONG_TOKEN = 4401;
-const REFUSALS = [WRONG_TOKEN, 4400, 4413];
+const REFUSALS: Record<number, Link> = {
+  4400: "refused",
+  4401: "locked",
+  4403: "refused",
+  4409: "restored",
+  4413: "refused",
+  4429: "locked",
+};
 
 /** The server speaks at least every 5 seconds, but a long meeting's first message is large. */
 const SILENCE_MS = 15_000;
@@ -27,15 +33,20 @@ const LONGEST_RETRY_MS = 4_000;
 /** All unsaved edits may have to go in one update, which holds 1 MB with Yjs's own bytes. */
 const UNSAVED_BYTES = 800_000;
 
-/** `locked` (wrong token) and `refused` are final: trying again would get the same answer. */
-export type Link = "connecting" | "saved" | "saving" | "offline" | "locked" | "refused";
+/** Trying again would get the same answer. `locked` is a wrong token. */
+const FINAL = ["locked", "replaced", "deleted", "restored", "refused"] as const;
+export type Link = "connecting" | "saved" | "saving" | "offline" | (typeof FINAL)[number];
 
 type Message =
-  ({ type: "changes" } & Changes) | { type: "saved" } | { type: "refused"; error: string };
+  | ({ type: "changes" } & Changes)
+  | { type: "saved" }
+  | { type: "refused"; error: string; reason?: "replaced" | "deleted" };
 
 export interface ConnectionOptions {
   url: string;
-  token: string;
+  /** The token may change. The edition is that of the page's copy of the pads. */
+  greeting(): { token: string; edition: string };
+  readOnly: boolean;
   awareness: Awareness;
   onChanges(changes: Changes): void;
   onLink(link: Link, refusal: string): void;
@@ -47,6 +58,7 @@ export class Connection {
   private socket: WebSocket | null = null;
   private link: Link = "connecting";
   private refusal = "";
+  private fate: Link | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private retryMs = FIRST_RETRY_MS;
   private sentStep2 = false;
@@ -80,6 +92,10 @@ export class Connection {
     return UNSAVED_BYTES - this.unsavedBytes;
   }
 
+  get hasUnsaved(): boolean {
+    return this.unsavedBytes > 0;
+  }
+
   /** Resolves once the server holds every edit made here. */
   async saved(): Promise<void> {
     const busy = this.link === "saving" || this.link === "connecting";
@@ -90,9 +106,10 @@ export class Connection {
       throw new Error("Your edits have not reached the server. Try again once it says Saved.");
   }
 
-  /** Starts over at once, as when the computer changes networks. */
-  reconnect(): void {
-    if (this.link === "locked" || this.link === "refused") return;
+  /** Starts over at once, as when the computer changes networks or the page has a new token. */
+  reconnect(withNewToken = false): void {
+    const isMended = withNewToken && this.link === "replaced";
+    if (FINAL.some((link) => link === this.link) && !isMended) return;
     this.drop();
     this.open();
   }
@@ -101,7 +118,7 @@ export class Connection {
     const socket = (this.socket = new WebSocket(this.options.url));
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
-      socket.send(JSON.stringify({ token: this.options.token }));
+      socket.send(JSON.stringify(this.options.greeting()));
       this.send(SYNC, (encoder) => sync.writeSyncStep1(encoder, this.doc));
       // Peers that never saw this page leave can tell by the number that it needs their states.
       this.awareness.setLocalStateField("visit", ++this.visits);
@@ -130,9 +147,10 @@ export class Connection {
     const peers = [...this.awareness.getStates().keys()].filter((id) => id !== this.doc.clientID);
     removeAwarenessStates(this.awareness, peers, this);
 
-    if (REFUSALS.includes(code)) {
+    const refused = REFUSALS[code];
+    if (refused) {
       clearTimeout(this.timer);
-      this.setLink(code === WRONG_TOKEN ? "locked" : "refused");
+      this.setLink((refused === "locked" && this.fate) || refused);
     } else {
       this.after(this.retryMs * (0.5 + Math.random() / 2), () => this.open());
       this.retryMs = Math.min(this.retryMs * 2, LONGEST_RETRY_MS);
@@ -142,7 +160,7 @@ export class Connection {
 
   private readText(message: Message): void {
     if (message.type === "saved") this.unacknowledged--;
-    else if (message.type === "refused") this.refusal = message.error;
+    else if (message.type === "refused") [this.refusal, this.fate] = [message.error, message.reason];
     else if (this.early) this.early.push(message);
     else this.options.onChanges(message);
   }
@@ -201,7 +219,8 @@ export class Connection {
   }
 
   private report(): void {
-    if (this.early || !this.sentStep2) return;
+    // The server asks a reader for no step 2.
+    if (this.early || !(this.sentStep2 || this.options.readOnly)) return;
     if (this.unacknowledged === 0) {
       this.unsavedBytes = 0;
       this.retryMs = FIRST_RETRY_MS;

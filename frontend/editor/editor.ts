@@ -25,6 +25,7 @@ export interface EditorOptions {
   parent: HTMLElement;
   jump: HTMLElement;
   attributes: Record<string, string>;
+  readOnly: boolean;
   lookOf: (index: number) => Look;
   /** The lines to leave out, given the id of the one that holds the caret. */
   hide: (held: string | null) => ReadonlySet<Line>;
@@ -123,6 +124,7 @@ export class PadEditor {
       EditorView.cspNonce.of(
         document.querySelector<HTMLElement>("meta[property=csp-nonce]")!.nonce,
       ),
+      EditorState.readOnly.of(this.options.readOnly),
       EditorView.lineWrapping,
       EditorView.perLineTextDirection.of(true),
       EditorView.contentAttributes.of(attributes),
@@ -173,7 +175,7 @@ export class PadEditor {
     wanted.changes.iterChanges((from, to, _from, _to, text) => {
       edits.push({ from, to, insert: text.toString() });
     });
-    if (!this.fits(state, edits)) return state.update({});
+    if (state.readOnly || !this.fits(state, edits)) return state.update({});
 
     const userEvent = wanted.annotation(Transaction.userEvent);
     // However long a composition takes, it is undone as one.

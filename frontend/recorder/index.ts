@@ -17,6 +17,9 @@ import { delayNotice, type Headline, headline, lostNotice, unsentNotice } from "
 
 export interface RecorderOptions {
   api: MeetingApi;
+  /** A reader's page only shows who records. It leaves stored audio for an editor's to send. */
+  readOnly: boolean;
+  isShutOut: () => boolean;
   name: () => string;
   /** Takes the person to where they can give their name. */
   askName: () => void;
@@ -152,7 +155,7 @@ export function mountRecorder(options: RecorderOptions): Recorder {
       headlines: headlines(),
       tracks: [...(sitting?.tracks.values() ?? [])],
       events: events.filter((notice) => !!notice),
-      figures: [unsentNotice(state), status && delayNotice(status)].filter((notice) => !!notice),
+      figures: [unsentNotice(state, options.isShutOut()), status && delayNotice(status)].filter((notice) => !!notice),
     });
   }
 
@@ -169,13 +172,14 @@ export function mountRecorder(options: RecorderOptions): Recorder {
   controls.address.value = kept?.room ?? "";
   controls.select(kept?.source ?? "jitsi");
   void learnServer();
-  void uploads.adopt();
+  const adopt = () => options.readOnly || void uploads.adopt();
+  adopt();
 
   return {
     update(next) {
       const seen = new Set(status?.sittings.map(({ id }) => id));
       // It may be another tab's, which this one finishes if that tab goes away.
-      if (next.sittings.some(({ id }) => !seen.has(id))) void uploads.adopt();
+      if (next.sittings.some(({ id }) => !seen.has(id))) adopt();
       status = next;
       sitting?.tick();
       changed();

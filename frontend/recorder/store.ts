@@ -109,6 +109,15 @@ export class Store {
     ]);
   }
 
+  /** For a meeting that has been deleted. */
+  async erase(meeting: string): Promise<void> {
+    for (const sitting of await this.sittingsOf(meeting)) {
+      await this.db.delete("audio", rangeOf(sitting));
+      await this.db.delete("entries", rangeOf(sitting));
+      await this.forget(sitting);
+    }
+  }
+
   forget(sitting: string): Promise<void> {
     return this.db.delete("sittings", sitting);
   }

@@ -43,8 +43,13 @@ export function delayNotice(status: Status): Notice | null {
   return { tone: "warning", text };
 }
 
-export function unsentNotice({ unsentSeconds, failing, durable }: UploadState): Notice | null {
+export function unsentNotice(state: UploadState, isShutOut: boolean): Notice | null {
+  const { unsentSeconds, failing, durable } = state;
   const amount = duration(unsentSeconds);
+  if (isShutOut && unsentSeconds > 0) {
+    const kept = durable ? "" : " Keep this tab open: the browser cannot store it.";
+    return { tone: "warning", text: `Unsent audio (${amount}) waits for the new link.${kept}` };
+  }
   if (failing && unsentSeconds > 0) {
     const kept = durable
       ? "is kept in this browser, and will be sent when the server is back."

@@ -1,9 +1,8 @@
 /** The meeting page: puts its parts together. */
 
-import { IndexeddbPersistence } from "y-indexeddb";
 import * as Y from "yjs";
 
-import { type Changes, type Instance, MeetingApi, fetchInstance } from "../api";
+import { type Changes, type Instance, type MeetingApi, fetchInstance } from "../api";
 import { byId } from "../dom";
 import { Connection, type Link } from "../editor/connection";
 import { Presence } from "../editor/presence";
@@ -22,7 +21,11 @@ import { mountPeople, showRoom } from "./people";
 import { applyTheme, takeSampleRequest } from "./preferences";
 import { Records, stands } from "./records";
 import { Settings } from "./settings";
-import { mountShare } from "./share";
+import { followLink, mountSharing } from "./sharing";
+import { eraseCopies, keepCopy } from "./sharing/copy";
+import { enter } from "./sharing/entrance";
+import { mountMenu } from "./sharing/menu";
+import type { Pass, Role } from "./sharing/pass";
 import { bringIntoSight, markTab, mountTabs, showView } from "./tabs";
 import { Transcript } from "./transcript";
 
@@ -37,17 +40,21 @@ class MeetingPage implements Session {
   private readonly minutes: Minutes;
   private readonly outcomes: Outcomes;
   private readonly recorder: ReturnType<typeof mountRecorder>;
-  private readonly disk: IndexeddbPersistence;
   private readonly listeners: ((changes: Changes) => void)[] = [];
   private settings: Settings | null = null;
   private listening: Listening | null = null;
   private link: Link = "connecting";
   private keptOnDisk = false;
 
-  constructor(readonly api: MeetingApi) {
+  constructor(
+    readonly api: MeetingApi,
+    private readonly pass: Pass,
+  ) {
+    const { edition } = pass.access;
     this.connection = new Connection({
       url: `${location.origin.replace(/^http/, "ws")}/api/meetings/${api.id}/socket`,
-      token: api.token,
+      greeting: () => ({ token: api.token, edition }),
+      readOnly: this.role === "read",
       awareness: this.presence.awareness,
       onChanges: (changes) => this.take(changes),
       onLink: (link, refusal) => this.setLink(link, refusal),
@@ -58,6 +65,8 @@ class MeetingPage implements Session {
     this.linkPanes();
     this.recorder = mountRecorder({
       api,
+      readOnly: this.role === "read",
+      isShutOut: () => this.link === "replaced",
       name: () => this.presence.me.name,
       askName() {
         byId("people").showPopover();
@@ -73,20 +82,20 @@ class MeetingPage implements Session {
     mountHistory(this);
     mountImport(this);
     mountTabs();
-    // The token is part of the name, so that a wrong link shows nothing of this copy.
-    this.disk = new IndexeddbPersistence(`minutebook:pads:${api.id}:${api.token}`, this.doc);
+    mountSharing(this, pass);
+  }
+
+  get role(): Role {
+    return this.pass.role;
   }
 
   async start(): Promise<void> {
     this.transcript.refresh();
     this.minutes.refresh();
     // The stored copy comes first, so that only what the server lacks is sent.
-    this.keptOnDisk = await this.disk._db.then(
-      () => this.disk.whenSynced.then(() => true),
-      () => false,
-    );
+    this.keptOnDisk = await keepCopy(this.pass, this.doc);
     const instance = await this.fetchInstance();
-    mountShare(instance.public_url);
+    mountMenu(this.pass, instance.public_url);
     this.settings = new Settings(this.api, instance, (shown) => {
       this.transcript.showDetails(shown);
       this.minutes.showDetails(shown);
@@ -187,8 +196,14 @@ class MeetingPage implements Session {
     this.link = link;
     showLink(link);
     showNotices(link, this.records.status, this.keptOnDisk);
-    if (link === "locked") showLocked();
-    if (link === "refused") this.offerRescue(refusal);
+    followLink(link, this.pass, () => this.downloadText());
+    if (link === "restored" && !this.connection.hasUnsaved) location.reload();
+    else if (link === "restored" || link === "refused") this.offerRescue(refusal);
+  }
+
+  private downloadText(): void {
+    const text = `Minutes\n\n${this.minutes.plainText()}\nTranscript\n\n${this.transcript.plainText()}`;
+    download(new Blob([text], { type: "text/plain" }), this.records.status?.title, "txt");
   }
 
   /** The refused edits stay in the pads and on disk until the person has a copy of them. */
@@ -196,30 +211,18 @@ class MeetingPage implements Session {
     byId("refusal").textContent = refusal;
     byId("refused").hidden = false;
     byId("rescue").onclick = () => {
-      const text = `Minutes\n\n${this.minutes.plainText()}\nTranscript\n\n${this.transcript.plainText()}`;
-      download(new Blob([text], { type: "text/plain" }), this.records.status?.title, "txt");
+      this.downloadText();
       byId<HTMLButtonElement>("discard").disabled = false;
     };
     byId("discard").onclick = () =>
       attempt(async () => {
-        if (this.keptOnDisk) await this.disk.clearData();
+        await eraseCopies(this.api.id);
         location.reload();
       });
   }
 }
 
-function showLocked(): void {
-  byId("meeting").hidden = true;
-  byId("locked").hidden = false;
-}
-
 applyTheme();
 // Pasting the right link over a wrong one changes only the part after the #, which loads nothing.
 addEventListener("hashchange", () => location.reload());
-const token = location.hash.slice(1);
-if (token) {
-  byId("meeting").hidden = false;
-  void new MeetingPage(new MeetingApi(location.pathname.split("/")[2]!, token)).start();
-} else {
-  showLocked();
-}
+void enter().then((pass) => pass && new MeetingPage(pass.api, pass).start());

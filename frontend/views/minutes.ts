@@ -81,7 +81,7 @@ export class Minutes extends Pane {
     const tag = element("span", { class: `tag ${kind}`, title: hint ?? "" }, text);
     tag.dataset.point = pointId;
     if (!action) return tag;
-    const button = element("button", {}, action);
+    const button = element("button", { class: "for-editors" }, action);
     button.addEventListener("click", (event) => {
       // The button is about to go, so a keyboard's focus needs somewhere to be.
       if (event.detail === 0) this.editor.view.focus();

@@ -11,6 +11,9 @@ const WORDS: Record<Link, string> = {
   saving: "Saving…",
   offline: "Offline",
   locked: "Not saved",
+  replaced: "Disconnected",
+  deleted: "Deleted",
+  restored: "Not saved",
   refused: "Not saved",
 };
 
@@ -22,6 +25,7 @@ const NOT_READY =
   "You can record now: the audio is kept and transcribed then.";
 
 function offline(keptOnDisk: boolean): string {
+  if (document.body.dataset.role === "read") return "The server cannot be reached; trying again.";
   const edits = keptOnDisk
     ? "Your edits are kept in this browser"
     : "Keep this tab open: your edits are kept in it";

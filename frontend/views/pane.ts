@@ -13,9 +13,11 @@ import { Pad } from "../editor/pad";
 import type { Presence } from "../editor/presence";
 import { tell } from "./messages";
 import type { Records } from "./records";
+import type { Role } from "./sharing/pass";
 
 export interface Session {
   api: MeetingApi;
+  readonly role: Role;
   doc: Y.Doc;
   presence: Presence;
   connection: Connection;
@@ -53,12 +55,13 @@ export abstract class Pane {
       parent: pane.querySelector(".editor")!,
       jump: pane.querySelector(".jump")!,
       attributes: { "aria-labelledby": `${name}-heading`, "aria-description": description },
+      readOnly: session.role === "read",
       lookOf: (index) => this.lookOf(index),
       hide: (held) => this.hide(held),
       room: () => session.connection.room,
       tell,
       onVisit: (index) => this.onVisit(index === null ? null : this.idAt(index)),
-      onAction: (index) => this.act(index),
+      onAction: (index) => session.role !== "read" && this.act(index),
       onUpdate: () => this.updated(),
     });
   }

@@ -134,6 +134,7 @@ export class Transcript extends Pane {
 
   protected whenEmpty({ state, sittings }: Status): string {
     if (state === "idle") {
+      if (this.session.role === "read") return "Nothing has been said yet.";
       return "Nothing has been said yet. Click Record, and each speaker's words appear here. You can also type.";
     }
     if (sittings.length && sittings.every((sitting) => sitting.paused))

@@ -49,6 +49,7 @@ export class OutcomeRow {
     });
     this.root.addEventListener("animationend", () => this.root.classList.remove("fresh"));
     this.tick.checked = item.status === "done";
+    this.tick.disabled = session.role === "read";
   }
 
   /** `source` is the most telling of its lines that is still in the transcript. */

@@ -1,0 +1,46 @@
+/** The browser's copy of a meeting's pads, which keeps unsent edits through a reload. */
+
+import { deleteDB } from "idb";
+import { IndexeddbPersistence } from "y-indexeddb";
+import type * as Y from "yjs";
+
+import type { Pass } from "./pass";
+
+const prefixOf = (meetingId: string) => `minutebook:pads:${meetingId}:`;
+
+async function copiesOf(meetingId: string): Promise<string[]> {
+  const names = (await indexedDB.databases()).map(({ name }) => name ?? "");
+  return names.filter((name) => name.startsWith(prefixOf(meetingId)));
+}
+
+async function load(name: string, doc: Y.Doc): Promise<IndexeddbPersistence> {
+  const copy = new IndexeddbPersistence(name, doc);
+  await copy._db; // Only this rejects where the browser refuses storage.
+  return copy.whenSynced;
+}
+
+/**
+ * Whether there now is one. It belongs to no one link, so edits made under a link that has been
+ * replaced are sent under the new one. A reader has nothing to keep, and gets no copy.
+ */
+export async function keepCopy({ api, access, role }: Pass, doc: Y.Doc): Promise<boolean> {
+  if (role === "read") return false;
+  const name = prefixOf(api.id) + access.edition;
+  try {
+    await load(name, doc);
+    for (const other of await copiesOf(api.id)) {
+      if (other === name) continue;
+      // One from before a restore would undo it. One from before an upgrade is named for its link.
+      if (access.edition) await deleteDB(other);
+      else if (other.endsWith(api.token)) await (await load(other, doc)).destroy();
+    }
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export async function eraseCopies(meetingId: string): Promise<void> {
+  const names = await copiesOf(meetingId).catch(() => []);
+  await Promise.all(names.map((name) => deleteDB(name)));
+}

@@ -1,0 +1,76 @@
+/** Opening a link: the page is built only once the server has said what the link allows. */
+
+import { ApiError } from "../../api";
+import { byId, setText } from "../../dom";
+import { Store } from "../../recorder/store";
+import { eraseCopies } from "./copy";
+import { Pass, fetchAccess, ownerTokenOfTab } from "./pass";
+
+const RETRY_MS = 2_000;
+
+const WORDS = {
+  wrong: [
+    "This link does not open a meeting",
+    "A meeting's link ends in a secret, after the #. Here it is missing or wrong, or the meeting is " +
+      "not on this server. Ask a participant to copy the whole link from Share.",
+  ],
+  replaced: [
+    "This link has been replaced",
+    "Ask the meeting's owner for the new one. Any edits or audio that this browser had not sent " +
+      "are kept, and are sent when you open the new edit link here.",
+  ],
+  deleted: [
+    "This meeting has been deleted",
+    "Its owner deleted it, or it reached the end of this server's retention period. This " +
+      "browser's copy has been removed too.",
+  ],
+  away: ["The server cannot be reached", "Trying again. The meeting opens once it is back."],
+} as const;
+
+export function showClosed(why: keyof typeof WORDS): void {
+  const [heading, advice] = WORDS[why];
+  setText(byId("locked").querySelector("h1")!, heading);
+  setText(byId("locked").querySelector("p")!, advice);
+  byId("meeting").hidden = true;
+  byId("locked").hidden = false;
+}
+
+/** Null if the link opens nothing, which the page then says. */
+export async function enter(): Promise<Pass | null> {
+  const meetingId = location.pathname.split("/")[2]!;
+  const tokens = [ownerTokenOfTab(), location.hash.slice(1)].filter(
+    (token): token is string => !!token && /^[\w-]+$/.test(token),
+  );
+  let why: "wrong" | "replaced" | "deleted" = "wrong";
+  while (tokens[0]) {
+    try {
+      const pass = new Pass(meetingId, await fetchAccess(meetingId, tokens[0]));
+      byId("locked").hidden = true;
+      byId("meeting").hidden = false;
+      return pass;
+    } catch (fault) {
+      // Only a wrong link is ever limited.
+      if (fault instanceof ApiError && [401, 429].includes(fault.status)) {
+        why = fault.reason ?? "wrong";
+        tokens.shift();
+      } else {
+        showClosed("away");
+        await new Promise((done) => setTimeout(done, RETRY_MS));
+      }
+    }
+  }
+  if (why === "deleted") {
+    const unsentAudio = Store.open().then((store) => store.erase(meetingId));
+    await Promise.allSettled([eraseCopies(meetingId), unsentAudio]);
+  }
+  showClosed(why);
+  return null;
+}
+
+/** Loading anew ends the recording and drops all that the page holds; `enter` then does the rest. */
+export function leaveDeleted(): void {
+  byId("meeting").hidden = true;
+  // Nothing unsent is worth a warning now.
+  addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true });
+  location.reload();
+}
