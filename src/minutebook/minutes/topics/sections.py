@@ -1,0 +1,71 @@
+"""A meeting's points under its topics, in the order in which the minutes show them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from minutebook.meeting import Meeting, Point, Topic, Utterance
+
+Places = Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Section:
+    topic: Topic | None
+    """None for the points that stand under no topic."""
+    points: list[Point]
+
+    @property
+    def heading(self) -> str:
+        if self.topic is None:
+            return ""
+        return f"{self.topic.number}. {self.topic.title}" if self.topic.number else self.topic.title
+
+
+def sections(meeting: Meeting) -> list[Section]:
+    """Every point is in exactly one. Those under no topic come first.
+
+    An agenda item that was never reached has an empty section. Any other topic with nothing to
+    show has none.
+    """
+    places, topics = places_of(meeting.utterances), meeting.topics
+    by_id = {topic.id: index for index, topic in enumerate(topics) if topic.id}
+    by_line = owners(topics, places)
+    filed: dict[int | None, list[Point]] = {}
+    index = None
+    for point in meeting.points:
+        # A line that a person added has no sources, and stays with the point that it follows.
+        found = (by_line[places[s]] for s in point.sources if places.get(s) in by_line)
+        index = by_id.get(point.topic or "", next(found, index))
+        filed.setdefault(index, []).append(point)
+    loose = [Section(None, filed[None])] if None in filed else []
+    return loose + [
+        Section(topic, filed.get(index, []))
+        for index, topic in enumerate(topics)
+        if index in filed or topic.summary or topic.origin == "agenda"
+    ]
+
+
+def places_of(lines: Sequence[Utterance]) -> dict[str, int]:
+    return {line.id: place for place, line in enumerate(lines)}
+
+
+def spans(topic: Topic, places: Places) -> Iterable[range]:
+    """The places of its lines. A range that has lost one end shrinks to the other."""
+    for ends in topic.ranges:
+        if known := [places[line_id] for line_id in ends if line_id in places]:
+            yield range(min(known), max(known) + 1)
+
+
+def owners(topics: Sequence[Topic], places: Places) -> dict[int, int]:
+    """For the place of each line, the index of its topic."""
+    starts = sorted(
+        (span.start, span.stop, index)
+        for index, topic in enumerate(topics)
+        for span in spans(topic, places)
+    )
+    found: dict[int, int] = {}
+    reached = 0
+    for start, stop, index in starts:
+        found.update(dict.fromkeys(range(max(start, reached), stop), index))
+        reached = max(reached, stop)
+    return found
