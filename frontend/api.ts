@@ -2,6 +2,7 @@
 
 import type { ImportStatus } from "./views/importing/wording";
 import type { AudioStatus } from "./views/listening/wording";
+import type { Outline } from "./views/topics/model";
 
 export type Source = "jitsi" | "microphone" | "tab" | "sample";
 
@@ -70,6 +71,11 @@ export interface Outcome {
 
 export interface Point {
   id: string;
+  text: string;
+  edited: boolean;
+  deleted: boolean;
+  topic: string | null;
+  moved: boolean;
   sources: string[];
   quotation: boolean;
   state: "pending" | "written" | "withdrawn" | "failed";
@@ -85,6 +91,8 @@ export interface Changes {
   utterances: Utterance[];
   points: Point[];
   outcomes: Outcome[];
+  /** One if it has changed, or none. */
+  outline: Outline[];
 }
 
 export interface Instance {

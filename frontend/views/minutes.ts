@@ -1,4 +1,4 @@
-/** The minutes pad: each point's state, and regenerating one. */
+/** The minutes pad: each point's state and heading, and regenerating one. */
 
 import type { Point, Status } from "../api";
 import { element } from "../dom";
@@ -7,6 +7,10 @@ import { Label, type Look } from "../editor/looks";
 import { hiddenVersions, isEdited, newestNumber, versionOf } from "../editor/versions";
 import { attempt, tell } from "./messages";
 import { Pane, type Session } from "./pane";
+import { mountBar } from "./topics/bar";
+import { Headings } from "./topics/headings";
+import { OutlineView } from "./topics/outline";
+import { Topics } from "./topics/topics";
 
 interface Tag {
   kind: "edited" | "failed" | "working" | "note";
@@ -16,8 +20,19 @@ interface Tag {
 }
 
 export class Minutes extends Pane {
+  private readonly headings: Headings;
+
   constructor(session: Session) {
-    super(session, "minutes", "Alt+Enter regenerates a point.");
+    super(session, "minutes", "Alt+Enter regenerates a point. Tab leads to moving it.");
+    const topics = new Topics(session);
+    this.headings = new Headings(this.pad, session.records, topics);
+    mountBar(session, topics);
+    new OutlineView(session, topics);
+    session.onChanges(({ outline, points }) => {
+      if (!outline.length && !points.length) return;
+      this.headings.forget();
+      this.editor.redraw();
+    });
   }
 
   protected idAt(index: number): string | null {
@@ -38,8 +53,17 @@ export class Minutes extends Pane {
   protected lookOf(index: number): Look {
     const line = this.pad.lines.all[index]!;
     const version = versionOf(this.pad.lines.idAt(index));
-    if (!version) return { classes: ["own"] };
-    const point = this.session.records.points.get(version.point);
+    const point = this.headings.pointAt(index);
+    const before = this.headings.above(index);
+    const movable = point?.topic && line.text ? point.id : null;
+    const caret = this.pad.place(this.editor.view.state.selection.main.head).index;
+    const filing = [before && "headed", !!movable && "movable", caret === index && "with-caret"];
+    if (!version) {
+      const after = movable
+        ? new Label(movable, () => element("span", {}, this.headings.moveButton(movable)))
+        : undefined;
+      return { classes: ["own", ...filing], before, after };
+    }
     const edited = isEdited(line, version, point);
     const tag = edited ? EDITED : tagOf(point, version.number);
     const details = this.details && point && detailsOf(point, version.number);
@@ -49,13 +73,16 @@ export class Minutes extends Pane {
         !line.text && "placeholder",
         !edited && version.number > 0 && point?.quotation && "quotation",
         this.highlighted.has(version.point) && "highlighted",
+        ...filing,
       ],
-      after: new Label([version.point, tag, details], () =>
+      before,
+      after: new Label([version.point, tag, details, movable], () =>
         element(
           "span",
           { class: "remarks" },
           tag ? this.draw(tag, version.point) : "",
           details ? element("span", { class: "details" }, details) : "",
+          movable ? this.headings.moveButton(movable) : "",
         ),
       ),
     };
@@ -115,8 +142,11 @@ function tagOf(point: Point | undefined, number: number): Tag | null {
   if (number === 0) return { kind: "working", text: "Writing a point…" };
   if (!point) return null;
   if (point.state === "pending") return { kind: "working", text: "Rewriting…" };
-  if (number < newestNumber(point))
-    return { kind: "note", text: "Rewritten: leave this line to see it" };
+  const newest = newestNumber(point);
+  if (number < newest) {
+    const change = point.versions[number] === point.versions[newest] ? "Moved" : "Rewritten";
+    return { kind: "note", text: `${change}: leave this line to see it` };
+  }
   if (!point.quotation) return null;
   return {
     kind: "note",

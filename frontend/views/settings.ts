@@ -3,7 +3,7 @@
 import type { Instance, MeetingApi, Status } from "../api";
 import { byId, setText } from "../dom";
 import { languageOptions } from "./languages";
-import { attempt, explain, tell } from "./messages";
+import { explain, tell } from "./messages";
 import { applyTheme, recall, remember } from "./preferences";
 
 /** A field whose value everyone shares. The server's value never replaces one being typed. */
@@ -54,34 +54,10 @@ class SharedField {
   }
 }
 
-/** Several lines are too much to lose: leaving the field saves them, and a failure keeps them. */
-class AgendaField {
-  private readonly field = byId<HTMLTextAreaElement>("agenda");
-  private unsaved = false;
-
-  constructor(private readonly api: MeetingApi) {
-    this.field.addEventListener("input", () => (this.unsaved = true));
-    this.field.addEventListener("blur", () => this.unsaved && attempt(() => this.save()));
-  }
-
-  show(agenda: string[]): void {
-    if (!this.unsaved && this.field !== document.activeElement)
-      this.field.value = agenda.join("\n");
-  }
-
-  private async save(): Promise<void> {
-    const { value } = this.field;
-    const agenda = value.split("\n").filter((item) => item.trim());
-    await this.api.request("PATCH", "", { agenda });
-    this.unsaved = this.field.value !== value;
-  }
-}
-
 type Shared = "title" | "word_count" | "speaker_count" | "language" | "model";
 
 export class Settings {
   private readonly fields: Record<Shared, SharedField>;
-  private readonly agenda: AgendaField;
   private readonly models = byId<HTMLSelectElement>("model");
   private fetching = false;
 
@@ -97,7 +73,6 @@ export class Settings {
       language: shared("language", "language"),
       model: shared("model", "model"),
     };
-    this.agenda = new AgendaField(api);
     byId("language").replaceChildren(...languageOptions(instance));
     this.models.replaceChildren(...instance.models.map((model) => new Option(model, model)));
 
@@ -127,7 +102,6 @@ export class Settings {
     this.fields.title.show(title);
     this.fields.word_count.show(String(word_count));
     this.fields.speaker_count.show(String(status.speaker_count ?? ""));
-    this.agenda.show(status.agenda);
     this.fields.language.show(language);
     this.fields.model.show(wanted_model ?? model);
 

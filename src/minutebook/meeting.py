@@ -68,6 +68,8 @@ class Point(Record):
     sources: list[str] = []
     edited: bool = False
     quotation: bool = False
+    topic: str | None = None  # the id of the topic that it stands under
+    moved: bool = False  # a person put it there
 
 
 class Decision(Record):
@@ -99,6 +101,21 @@ class Topic(Record):
     summary: str = ""
     ranges: list[tuple[str, str]] = Field(default=[], fail_fast=True)
     subtopics: list["Topic"] = Field(default=[], fail_fast=True)
+    id: str = ""
+    origin: Literal["talk", "agenda", "previous", "person"] = "talk"
+    number: str | None = None  # as the agenda has it, such as "3" or "b"
+    time: str | None = None  # what the agenda allows it, such as "10:00" or "5 min"
+    sources: list[str] = []  # of the summary
+    renamed: bool = False
+    edited: bool = False  # a person wrote the summary
+    earlier: str = ""  # its summary in the previous meeting of the series
+
+
+class Choice(Record):
+    """A person said that the meeting is now on a topic. The sources are the last lines before."""
+
+    topic: str
+    sources: list[str] = []
 
 
 class Place(Record):
@@ -135,5 +152,9 @@ class Meeting(Record):
     decisions: list[Decision] = []
     actions: list[Action] = []
     topics: list[Topic] = []
+    topic_choices: list[Choice] = []
+    current_topic: str | None = None
     overview: str = ""
     cards: list[Card] = Field(default=[], max_length=MAX_CARDS, fail_fast=True)
+    overview_sources: list[str] = []
+    overview_edited: bool = False

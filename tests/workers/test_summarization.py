@@ -48,6 +48,7 @@ def test_a_placeholder_shows_once_the_word_count_is_reached(desk):
     desk.work()
     assert desk.json()["points"] == [
         {"id": "p1", "text": ROOF, "sources": ["1"], "edited": False, "quotation": False}
+        | {"topic": None, "moved": False}
     ]
 
 

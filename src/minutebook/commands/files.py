@@ -12,10 +12,12 @@ from minutebook.errors import InputError, TooLargeError, naming
 from minutebook.formats import reading
 from minutebook.meeting import Action, Decision, Meeting, Point, Term, Utterance
 from minutebook.minutes.choice import default_summarizer
+from minutebook.minutes.embedding import EmbedderChoice
 from minutebook.minutes.judge import JudgeChoice
 from minutebook.minutes.outcomes.finder import load_finder
 from minutebook.minutes.points import write_minutes
 from minutebook.minutes.suggestions import with_suggestions
+from minutebook.minutes.topics.arranging import with_topics
 from minutebook.model_cache import ModelCache
 from minutebook.settings import Settings
 from minutebook.speech.decoding import Decoder, Samples
@@ -148,8 +150,10 @@ def minutes_of(meeting: Meeting, settings: Settings, word_count: int) -> Meeting
     for item in items:
         item.edited = item.edited or not item.sources  # the machine cites; so a person wrote it
     judge = JudgeChoice().load(cache, settings.threads)
+    embedder = EmbedderChoice().load(cache, settings.threads)
     with progress.status("Writing the minutes"):
         writer = choice.load(cache, settings.threads)
         written = write_minutes(meeting, writer, word_count, judge)
         written = with_suggestions(written, load_finder(), writer)
+        written = with_topics(written, embedder, writer, judge)
     return written.model_copy(update={"state": "idle"})

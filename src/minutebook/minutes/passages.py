@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from minutebook.meeting import Utterance
 from minutebook.minutes.cleaning import clean
 from minutebook.minutes.content import content_words
+from minutebook.minutes.topics.announcements import announcement
 from minutebook.minutes.words import QUESTION_MARKS, words
 
 # "Motion carried." says something; a single word does not.
 FEWEST_WORDS = 2
 # A passage ends between these shares of the word count.
 EARLIEST, LATEST = 0.7, 1.25
+ITEM_WORDS = 30
 MOST_LINES_LATE = 4
 PAUSE_SECONDS = 8.0
 
@@ -28,8 +30,13 @@ def count_words(text: str) -> int:
     return len(words(text))
 
 
+def shortest(word_count: int) -> float:
+    """A short passage ends where the next item is announced, so that a point is on one item."""
+    return min(EARLIEST * word_count, ITEM_WORDS)
+
+
 def close_passages(
-    open_utterances: Sequence[Utterance], word_count: int, *, final: bool
+    open_utterances: Sequence[Utterance], word_count: int, *, final: bool, language: str = "en"
 ) -> list[list[Utterance]]:
     """Consecutive passages from the front, each ending at a natural break near the word count.
 
@@ -40,7 +47,10 @@ def close_passages(
     passage: list[Utterance] = []
     count = overdue = 0
     for utterance in open_utterances:
-        if passage and count >= EARLIEST * word_count and _turns(passage[-1], utterance):
+        if passage and (
+            (count >= EARLIEST * word_count and _turns(passage[-1], utterance))
+            or (count >= shortest(word_count) and announcement(utterance.text, language))
+        ):
             passages.append(passage)
             passage, count, overdue = [], 0, 0
         passage.append(utterance)

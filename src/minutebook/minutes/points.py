@@ -99,7 +99,7 @@ def _new_points(
     lines: list[Utterance] = []
     earlier: list[str] = []
     talk = [line for line in meeting.utterances if line.kind != "gap"]
-    for passage in close_passages(talk, word_count, final=True):
+    for passage in close_passages(talk, word_count, final=True, language=meeting.language):
         context = Context(lines, earlier, meeting.agenda)
         write = partial(
             write_point, writer=writer, language=meeting.language, judge=judge, context=context

@@ -34,7 +34,10 @@ def add_point(book: Book, line_id: str, text: str, after: str | None) -> None:
         return
     above = []
     if after:
-        above = [after, *(version_id(after, version) for version in _point(book, after).versions)]
+        above = [
+            after,
+            *(version_id(after, version) for version in find_point(book, after).versions),
+        ]
     _insert(book, book.pads.minutes, line_id, text, above)
 
 
@@ -51,7 +54,7 @@ def change_speaker(book: Book, utterance_id: str, speaker: str | None) -> None:
 
 def edit_point(book: Book, point_id: str, based_on: str, text: str | None) -> None:
     """With no text, delete it."""
-    point = _point(book, point_id)
+    point = find_point(book, point_id)
     check_fresh(point.text, based_on)
     pad = book.pads.minutes
     lines = pad.lines()
@@ -71,7 +74,7 @@ def summarize_lines(book: Book, utterance_ids: list[str]) -> str:
 
 
 def regenerate(book: Book, point_id: str) -> None:
-    point = _point(book, point_id)
+    point = find_point(book, point_id)
     if is_trivial(points.read_passage(book, point.passage), book.meeting.language):
         raise ConflictError("There are no transcript lines left to write this point from.")
     # The person's wording now counts as the machine's, so the next version may supersede it.
@@ -109,7 +112,7 @@ def _utterance(book: Book, utterance_id: str) -> UtteranceRow:
     return utterance
 
 
-def _point(book: Book, point_id: str) -> PointRow:
+def find_point(book: Book, point_id: str) -> PointRow:
     review(book)
     point = book.session.get(PointRow, (book.meeting.id, point_id))
     if point is None or point.deleted or not (point.versions or point.edited):

@@ -34,6 +34,7 @@ class Kind(StrEnum):
     CARDS = "cards"  # write or correct one card of the idea board
     MEDIA = "media"  # decode and transcribe an imported recording
     IMPORT = "import"  # the rest of an import; it lasts until the import's points are written
+    TOPICS = "topics"  # arrange the points by topic, and write the notes and the overview
     REVIEW = "review"  # see what people changed in the pads
     POINT = "point"  # write or rewrite a point
     FINISH = "finish"  # close the last passage, once no more speech is coming

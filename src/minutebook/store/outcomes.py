@@ -8,6 +8,7 @@ from sqlalchemy import select
 from minutebook.meeting import Action, Decision
 from minutebook.minutes.outcomes.outcome import Outcome
 from minutebook.pads.lines import one_line
+from minutebook.store import outline
 from minutebook.store.book import Book
 from minutebook.store.jobs import Kind, schedule
 from minutebook.store.tables import OutcomeRow, UtteranceRow
@@ -55,6 +56,9 @@ def accept(book: Book, found: Sequence[Outcome], utterance_ids: Sequence[str]) -
     unchanged = select(UtteranceRow.id).filter_by(point_id=RESTORED, edited=False, deleted=False)
     settled = set(book.session.scalars(unchanged.filter_by(meeting_id=book.meeting.id)))
     found = [outcome for outcome in found if not settled.issuperset(outcome.sources)]
+    decided = [row.text for row in rows if row.kind == "decision" and not row.withdrawn]
+    if sorted(decided) != sorted(one_line(each.text) for each in found if each.kind == "decision"):
+        outline.look_again(book)  # notes are made of decisions too
     matched = _match(rows, found, _places(utterance_ids))
     for index, outcome in enumerate(found):
         if index not in matched:

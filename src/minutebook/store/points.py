@@ -12,7 +12,7 @@ from minutebook.minutes import passages
 from minutebook.minutes.points import CONTEXT_LINES, Context, Draft
 from minutebook.pads.lines import one_line
 from minutebook.pads.versions import version_id
-from minutebook.store import board, outcomes
+from minutebook.store import board, outcomes, outline
 from minutebook.store.book import Book
 from minutebook.store.jobs import Kind, schedule
 from minutebook.store.tables import PointRow, UtteranceRow
@@ -71,10 +71,12 @@ def close_passages(book: Book, *, final: bool = False) -> None:
     query = select(UtteranceRow).filter_by(meeting_id=meeting.id, point_id=None)
     rows = {row.id: row for row in book.session.scalars(query.where(UtteranceRow.is_talk()))}
     words = sum(passages.count_words(row.text) for row in rows.values())
-    if not rows or (words < passages.EARLIEST * meeting.word_count and not final):
+    if not rows or (words < passages.shortest(meeting.word_count) and not final):
         return
     open_lines = read_passage(book, book.pads.transcript.in_order(rows))
-    closed = passages.close_passages(open_lines, meeting.word_count, final=final)
+    closed = passages.close_passages(
+        open_lines, meeting.word_count, final=final, language=meeting.language
+    )
     for point in create(book, *([line.id for line in passage] for passage in closed)):
         for line_id in point.passage:
             rows[line_id].point_id = point.id
@@ -120,7 +122,7 @@ def refresh(
     else:
         point.pending, point.error = True, None
         if not point.versions:
-            _add_version(book, point, "", layout or _Layout(book))
+            add_version(book, point, "", (layout or _Layout(book)).next_line(point))
         schedule(book, Kind.POINT, point.id, delay=delay, postpone=True)
 
 
@@ -130,19 +132,22 @@ def accept(book: Book, point: PointRow, read: Sequence[Utterance], draft: Draft 
     if draft:
         point.sources, point.quotation = draft.sources, draft.quotation
         if one_line(draft.text) != point.text:
-            _add_version(book, point, one_line(draft.text), _Layout(book))
+            add_version(book, point, one_line(draft.text), _Layout(book).next_line(point))
     else:
         point.sources = []
     lines = {line.id: line for line in read}
     point.passage_hash = passage_hash([lines[id_] for id_ in drawn_from(point) if id_ in lines])
+    outline.look_again(book)
 
 
-def _add_version(book: Book, point: PointRow, text: str, layout: "_Layout") -> None:
+def add_version(book: Book, point: PointRow, text: str, before: str | None) -> str:
+    """The id of the new line."""
     version = str(point.version_count)
-    book.pads.minutes.insert(version_id(point.id, version), text, before=layout.next_line(point))
+    book.pads.minutes.insert(version_id(point.id, version), text, before=before)
     point.versions = point.versions | {version: text}
     point.version_count += 1
     point.text = text
+    return version_id(point.id, version)
 
 
 def _new_id(book: Book) -> str:
@@ -160,10 +165,10 @@ class _Layout:
         self._book = book
 
     def next_line(self, point: PointRow) -> str | None:
-        """A version follows the point's others; a new point precedes those about later talk."""
-        own = {version_id(point.id, version) for version in point.versions}
+        """A version follows the point's newest; a new point precedes those about later talk."""
+        own = [version_id(point.id, version) for version in sorted(point.versions, key=int)]
         line_ids = self._book.pads.minutes.ids() if own else []
-        if places := [place for place, line_id in enumerate(line_ids) if line_id in own]:
+        if places := [line_ids.index(line_id) for line_id in own if line_id in line_ids]:
             return next(iter(line_ids[places[-1] + 1 :]), None)
         begins = _begins(point, self._place_of)
         return next((line_id for line_id, other in self._beginnings if other > begins), None)

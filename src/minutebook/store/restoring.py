@@ -19,7 +19,16 @@ from minutebook.minutes.words import base_language
 from minutebook.pads.document import MAX_PAD_BYTES
 from minutebook.pads.lines import marker
 from minutebook.pads.versions import version_id
-from minutebook.store import cards, glossary, outcomes, points, recording, speakers, timeline
+from minutebook.store import (
+    cards,
+    glossary,
+    outcomes,
+    points,
+    recording,
+    speakers,
+    timeline,
+    topics,
+)
 from minutebook.store.book import Book
 from minutebook.store.jobs import Kind, schedule
 from minutebook.store.tables import LineRow, OutcomeRow, PointRow, UtteranceRow
@@ -167,6 +176,7 @@ def _finish(meeting: Meeting, book: Book) -> None:
     for place, each in enumerate(meeting.attendees):
         recording.put_attendee(book, f"{batch}-{place:06}", each.name, each.joined or 0, each.left)
     glossary.restore(book, meeting)
+    topics.restore(book, meeting)
     cards.restore(book, meeting)
     book.announce()
 

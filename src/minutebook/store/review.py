@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from minutebook.pads.versions import shown, version_id
-from minutebook.store import points
+from minutebook.store import outline, points
 from minutebook.store.adoption import adopt
 from minutebook.store.book import Book, Store
 from minutebook.store.jobs import Kind, schedule
@@ -39,6 +39,7 @@ def review(book: Book) -> None:
         points.refresh(book, point)
     points.refresh_drawn_from(book, changed_lines)
     points.close_passages(book)
+    outline.look_again(book, outline.TYPING_DELAY_SECONDS)
 
 
 def _review_transcript(book: Book) -> set[str]:

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from minutebook.meeting import Attendee, CardKind, State, UtteranceKind
 from minutebook.store.media_shapes import AudioStatus, ImportStatus
+from minutebook.store.outline import OutlineChange
 
 
 class LineChange(TypedDict):
@@ -27,6 +28,8 @@ class UtteranceChange(LineChange):
 class PointChange(LineChange):
     sources: list[str]
     quotation: bool
+    topic: str | None
+    moved: bool
     state: Literal["pending", "written", "withdrawn", "failed"]
     error: str | None
     versions: dict[str, str]
@@ -106,6 +109,7 @@ class Changes(TypedDict):
     utterances: list[UtteranceChange]
     points: list[PointChange]
     outcomes: list[OutcomeChange]
+    outline: list[OutlineChange]  # one if it has changed, or none
     cards: list[CardChange]
 
 

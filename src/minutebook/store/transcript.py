@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from minutebook.errors import ConflictError
 from minutebook.meeting import Utterance
 from minutebook.pads.lines import one_line
-from minutebook.store import board, outcomes, speakers
+from minutebook.store import board, outcomes, outline, speakers
 from minutebook.store.book import Book
 from minutebook.store.tables import UtteranceRow
 
@@ -49,6 +49,7 @@ def add(book: Book, *utterances: UtteranceRow) -> None:
         pad.insert(utterance.id, utterance.text, before=next(iter(later), None))
         book.session.add(utterance)
     outcomes.look_again(book)
+    outline.hear(book, utterances)
     board.look_again(book)
 
 

@@ -6,19 +6,19 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from minutebook.meeting import Action, Decision, Meeting, Point, State
-from minutebook.pads.versions import version_id
 from minutebook.store import (
     backlog,
     board,
     cards,
     clips,
+    filing,
     glossary,
     imports,
     instance,
     interim,
     outcomes,
+    outline,
     parking,
-    points,
     recording,
     shapes,
     transcript,
@@ -26,6 +26,7 @@ from minutebook.store import (
 from minutebook.store.book import Book, find_meeting
 from minutebook.store.tables import JobRow, LineRow, MeetingRow, OutcomeRow, PointRow, UtteranceRow
 from minutebook.store.tables.cards import CardRow
+from minutebook.store.tables.topics import OutlineRow
 
 _Shape = TypeVar("_Shape")
 
@@ -40,6 +41,7 @@ def whole(book: Book) -> Meeting:
         started_at=meeting.started_at,
         state=_state(session, meeting.id),
         agenda=meeting.agenda,
+        **outline.fields(book),
         attendees=recording.attendees(session, meeting.id),
         glossary=glossary.read(session, meeting),
         utterances=list(utterances.values()),
@@ -53,8 +55,10 @@ def whole(book: Book) -> Meeting:
                 sources=[id_ for id_ in point.sources or point.passage if id_ in utterances],
                 edited=point.edited,
                 quotation=point.quotation and not point.edited,
+                topic=point.topic,
+                moved=point.moved,
             )
-            for point in _points_in_order(book)
+            for point in filing.in_order(book)
             if point.text and not point.deleted and (point.edited or not point.withdrawn)
         ],
     )
@@ -78,6 +82,7 @@ def changes(session: Session, meeting_id: str, since: int) -> shapes.Changes:
         "utterances": changed(UtteranceRow, shapes.UtteranceChange),
         "points": changed(PointRow, shapes.PointChange),
         "cards": changed(CardRow, shapes.CardChange, by="number"),
+        "outline": changed(OutlineRow, outline.OutlineChange),
         "outcomes": changed(OutcomeRow, shapes.OutcomeChange, by="number"),
     }
 
@@ -85,17 +90,8 @@ def changes(session: Session, meeting_id: str, since: int) -> shapes.Changes:
 def order(book: Book) -> shapes.Order:
     return {
         "utterances": book.pads.transcript.ids(),
-        "points": [point.id for point in _points_in_order(book)],
+        "points": [point.id for point in filing.in_order(book)],
     }
-
-
-def _points_in_order(book: Book) -> list[PointRow]:
-    owner = {
-        line_id: point
-        for point in points.all_points(book)
-        for line_id in (point.id, *(version_id(point.id, version) for version in point.versions))
-    }
-    return list(dict.fromkeys(owner[id_] for id_ in book.pads.minutes.ids() if id_ in owner))
 
 
 def _status(session: Session, meeting: MeetingRow) -> shapes.Status:

@@ -5,7 +5,16 @@ from flask import Blueprint, Response
 from minutebook.errors import InputError
 from minutebook.formats import markdown
 from minutebook.meeting import Meeting
-from minutebook.store import cards, meetings, outcomes, parking, points, recording, shapes, views
+from minutebook.store import (
+    meetings,
+    outcomes,
+    parking,
+    points,
+    recording,
+    shapes,
+    topics,
+    views,
+)
 from minutebook.store.review import review_if_edited
 from minutebook.web import (
     audio_routes,
@@ -16,6 +25,7 @@ from minutebook.web import (
     series_routes,
     sharing_routes,
     text_routes,
+    topic_routes,
 )
 from minutebook.web.answers import Retried
 from minutebook.web.context import instance, read_whole
@@ -30,6 +40,7 @@ routes.register_blueprint(audio_routes.routes)
 routes.register_blueprint(media_routes.routes)
 routes.register_blueprint(text_routes.routes)
 routes.register_blueprint(outcome_routes.routes)
+routes.register_blueprint(topic_routes.routes)
 routes.register_blueprint(card_routes.routes)
 
 
@@ -72,7 +83,7 @@ def change(meeting_id: str, body: bodies.MeetingChange) -> None:
         if body.language:
             outcomes.look_again(book)
         if body.agenda is not None:
-            cards.follow_agenda(book)
+            topics.set_agenda(book, body.agenda)
         if body.word_count:
             points.close_passages(book)
         if body.model:

@@ -9,7 +9,7 @@ from minutebook.errors import InputError, NotFoundError
 from minutebook.minutes.outcomes.deadlines import day_said
 from minutebook.minutes.outcomes.outcome import Outcome
 from minutebook.minutes.outcomes.rewriting import resolve_due, rewrite_selection
-from minutebook.store import edits, outcomes, transcript
+from minutebook.store import edits, outcomes, outline, transcript
 from minutebook.store.book import Book
 from minutebook.store.history import series
 from minutebook.store.review import review
@@ -48,6 +48,7 @@ def change(meeting_id: str, outcome_id: str, body: bodies.OutcomeChange) -> None
         if body.status == "done" and row.kind == "decision":
             raise InputError("status: only an action can be done")
         row.status = body.status or row.status
+        outline.look_again(book)
         if body.dismissed is not None:
             row.deleted = body.dismissed
         if body.model_fields_set == {"dismissed"}:

@@ -15,6 +15,7 @@ from minutebook.workers.models import Models
 from minutebook.workers.outcomes import find_outcomes
 from minutebook.workers.runner import cause
 from minutebook.workers.shelf import StillFetchingError
+from minutebook.workers.topics import arrange_topics
 
 
 class Summarization:
@@ -36,6 +37,8 @@ class Summarization:
                 find_outcomes(self._store, job.meeting_id, self._models)
             case Kind.CARDS:
                 return write_card(self._store, job.meeting_id, self._models)
+            case Kind.TOPICS:
+                return arrange_topics(self._store, job.meeting_id, self._models)
             case Kind.MODEL:
                 self._fetch_model(job.meeting_id)
             case Kind.FINISH:

@@ -16,7 +16,7 @@ from minutebook.minutes.outcomes.vocabulary import REACTIONS
 TOPIC_LINES = 16
 FRESH_TOPIC_LINES = 6
 
-_ANNOUNCES = re.compile(
+ANNOUNCES = re.compile(
     r"(?:(?:okay|ok|so|right|now|and|sorry|good|alright|well),? )*"
     rf"(?:(?:(?:the |our |my )?(?:{ORDINAL}|next|last|final|other|main|only|big|one more|another) "
     r"(?:agenda )?(?:item|thing|topic|point|up|one|question|issue"
@@ -91,7 +91,7 @@ def subject_terms(moves: Sequence[Move], at: int, people: People) -> list[str]:
 @lru_cache(maxsize=NEARBY_CLAUSES)
 def _opening_subject(move: Move, people: People) -> tuple[str, str, bool]:
     """The noun phrase, what follows it, and whether words such as "next item" introduce it."""
-    found = _ANNOUNCES.match(move.text) or _ANNOUNCES.match(move.body)
+    found = ANNOUNCES.match(move.text) or ANNOUNCES.match(move.body)
     name, rest = opening_phrase(found.string[found.end() :] if found else move.about or move.body)
     if not name or people.present(people.named(name)) or not content_words(name, "en"):
         name = ""

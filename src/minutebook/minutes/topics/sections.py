@@ -18,7 +18,8 @@ class Section:
     def heading(self) -> str:
         if self.topic is None:
             return ""
-        return f"{self.topic.number}. {self.topic.title}" if self.topic.number else self.topic.title
+        number, title = self.topic.number, self.topic.title
+        return f"{number}{'' if '.' in number else '.'} {title}" if number else title
 
 
 def sections(meeting: Meeting) -> list[Section]:

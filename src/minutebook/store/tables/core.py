@@ -195,6 +195,8 @@ class PointRow(LineRow):
     pending: Mapped[bool] = mapped_column(default=False)
     error: Mapped[str | None] = mapped_column(default=None)
     quotation: Mapped[bool] = mapped_column(default=False)
+    topic: Mapped[str | None] = mapped_column(default=None)
+    moved: Mapped[bool] = mapped_column(default=False)  # a person put it under that topic
     model: Mapped[str | None] = mapped_column(default=None)
     seconds: Mapped[float | None] = mapped_column(default=None)
 

@@ -1,1 +1,27 @@
-"""Topics, and which points stand under them."""
+"""A meeting's topics and its overview. Which topic a point stands under is in the point's row."""
+
+from typing import Any
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from minutebook.store.tables.core import LineRow, OfMeeting
+
+
+class OutlineRow(LineRow):
+    """One a meeting. Its text, its sources and `edited` are the overview's."""
+
+    __tablename__ = "outlines"
+
+    sources: Mapped[list[str]] = mapped_column(default_factory=list)
+    topics: Mapped[list[dict[str, Any]]] = mapped_column(default_factory=list)
+    choices: Mapped[list[dict[str, Any]]] = mapped_column(default_factory=list)
+    current: Mapped[str | None] = mapped_column(default=None)
+
+
+class TopicMemoRow(OfMeeting):
+    """One thing that arranging the topics has worked out. Losing it costs only time."""
+
+    __tablename__ = "topic_memos"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]  # JSON

@@ -1,0 +1,39 @@
+/** The strip above the points: what the meeting is on now, and the way to the agenda. */
+
+import { byId, element, setText } from "../../dom";
+import type { Session } from "../pane";
+import { addTool } from "../tools";
+import { button } from "./dialogs";
+import { agendaOf, labelOf, nextItem } from "./model";
+import type { Topics } from "./topics";
+
+export function mountBar(session: Session, topics: Topics): void {
+  const title = element("bdi");
+  const now = element("p", { role: "status" }, element("span", { class: "hint" }, "Now "), title);
+  const change = button("Change", () => topics.chooseCurrent(), "quiet for-editors");
+  const next = button("", () => topics.turnTo(nextItem(topics.outline)!), "quiet for-editors");
+  const agenda = button("", () => topics.editAgenda(), "quiet for-editors");
+  const bar = element("div", { class: "topic-bar", hidden: "" }, now, next, change, agenda);
+  change.ariaLabel = "Change the current topic";
+  byId("points").prepend(bar);
+  addTool("Agenda", "File the points under its items", () => topics.editAgenda()).classList.add(
+    "for-editors",
+  );
+
+  session.onChanges(() => {
+    const { outline } = topics;
+    const current = outline.topics.find((topic) => topic.id === outline.current);
+    const hasAgenda = agendaOf(outline.topics).length > 0;
+    const following = nextItem(outline);
+    setText(title, current ? labelOf(current) : "No item yet");
+    now.hidden = change.hidden = !current && !hasAgenda;
+    // The button is about to go, so a keyboard's focus needs somewhere to be.
+    if (!following && next === document.activeElement) change.focus();
+    next.hidden = !following;
+    setText(next, current ? "Next item" : "First item");
+    next.title = following ? labelOf(following) : "";
+    setText(agenda, hasAgenda ? "Agenda" : "Add an agenda");
+    bar.classList.toggle("for-editors", now.hidden === true);
+    bar.hidden = false;
+  });
+}

@@ -1,0 +1,90 @@
+/** Topics as the server describes them (docs/topics.md), and what follows from them. */
+
+export interface Topic {
+  id: string;
+  title: string;
+  origin: "talk" | "agenda" | "previous" | "person";
+  number: string | null;
+  time: string | null;
+  summary: string;
+  sources: string[];
+  edited: boolean;
+  earlier: string;
+  ranges: [string, string][];
+  subtopics: Topic[];
+}
+
+/** `text`, `sources` and `edited` are the overview's. */
+export interface Outline {
+  text: string;
+  sources: string[];
+  edited: boolean;
+  topics: Topic[];
+  current: string | null;
+}
+
+export interface Heading {
+  topic: Topic;
+  /** The topic has a heading further up: a person's line cannot be moved to it. */
+  continued: boolean;
+}
+
+export const NO_OUTLINE: Outline = {
+  text: "",
+  sources: [],
+  edited: false,
+  topics: [],
+  current: null,
+};
+
+export const labelOf = ({ number, title }: Topic): string =>
+  number ? `${number}${number.includes(".") ? "" : "."} ${title}` : title;
+
+export const agendaOf = (topics: readonly Topic[]): Topic[] =>
+  topics.filter((topic) => topic.origin === "agenda");
+
+/** The agenda as text that reads back the same. */
+export function agendaText(topics: readonly Topic[]): string {
+  const line = (topic: Topic, bullet: string) =>
+    `${topic.number ? "" : bullet}${labelOf(topic)}${topic.time ? ` (${topic.time})` : ""}`;
+  return agendaOf(topics)
+    .flatMap((item) => [
+      line(item, ""),
+      ...agendaOf(item.subtopics).map((below) => `    ${line(below, "- ")}`),
+    ])
+    .join("\n");
+}
+
+/** The agenda item after the last one that the talk has been on. */
+export function nextItem({ topics, current }: Outline): Topic | undefined {
+  const at = topics.findIndex((topic) => topic.id === current);
+  const later = agendaOf(topics.slice(at + 1));
+  // After going back to an earlier item, the next is the first that has not been reached.
+  return later.find((item) => !item.ranges.length) ?? later[0];
+}
+
+/** Given each line's topic, by the line's index. A line with none stays under the heading above. */
+export function headings(
+  filed: Iterable<[number, string | null | undefined]>,
+  topics: readonly Topic[],
+): Map<number, Heading> {
+  const byId = new Map(topics.map((topic) => [topic.id, topic]));
+  const found = new Map<number, Heading>();
+  const seen = new Set<Topic>();
+  let above: Topic | undefined;
+  for (const [index, id] of filed) {
+    const topic = byId.get(id ?? "");
+    if (!topic || topic === above) continue;
+    found.set(index, { topic, continued: seen.has(topic) });
+    seen.add((above = topic));
+  }
+  return found;
+}
+
+/** The lines of each of its ranges. A range that has lost one end shrinks to the other. */
+export function stretches(topic: Topic, order: readonly string[]): string[][] {
+  return topic.ranges
+    .map((ends) => ends.map((id) => order.indexOf(id)).filter((place) => place >= 0))
+    .filter((places) => places.length)
+    .map((places) => order.slice(Math.min(...places), Math.max(...places) + 1));
+}

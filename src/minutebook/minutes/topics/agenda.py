@@ -1,0 +1,132 @@
+"""Reads an agenda as people paste it: with numbers, bullets, sub-items, times and a heading."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from minutebook.meeting import Topic
+from minutebook.minutes.words import WORD
+
+_CLOCK = r"\d\d?(?:[:h.]\d\d(?!\d|\.\d)(?: ?[ap]\.?m\b\.?)?| ?[ap]\.?m\b\.?)(?: Uhr\b)?"
+_TIME = rf"{_CLOCK}(?: ?(?:[-–—]|to) ?{_CLOCK})?"
+_LENGTH = r"~?\d+(?:[-–]\d+)? ?(?:min(?:ut\w*|s)?\b\.?|m\b|hours?\b|hrs?\b|h\b|['′’])"
+_LEADING_TIME = re.compile(rf"[(\[]?({_TIME}|{_LENGTH}(?=[)\]]| ?[-–—|:]))[)\]]?[-–—:| ]*", re.I)
+_TRAILING_TIME = re.compile(
+    rf"(?:[(\[]((?:{_TIME}, )?{_LENGTH}|{_TIME})[)\]]"
+    rf"|(?:[-–—|,]|  ) ?({_TIME}|{_LENGTH})| (\d+ ?mins?))$",
+    re.I,
+)
+# Word's bullets come as an "o", or as characters from the private use area.
+_BULLET = re.compile(r"(?:#{1,6} |[-*+>–—] |-(?=\w)|[•·◦▪▫■□●○‣⁃➢✓☐☑\uf000-\uf0ff]|o  |\[[ xX]\])+")
+_NAMED = r"(?i:(?:agenda )?item|top|punkt|point|punto|bod) "
+_NUMBERS = {
+    "dotted": re.compile(rf"(?:{_NAMED})?(\d\d?(?:\.\d\d?)+|\d\d?[a-z](?=[.)]))[.):]? "),
+    "digits": re.compile(
+        rf"(?:{_NAMED}|#)(\d{{1,3}})\b[-–.): ]*"
+        r"|\(?(\d{1,3})(?:[.)）、．](?!\d)\)?|: | [-–—|] |  )"
+    ),
+    "capitals": re.compile(r"\(?([IVX]{1,5}|[A-Z])[.)] "),
+    "letters": re.compile(r"\(?([ivx]{1,5}|[a-z])(?:\. |\))"),
+    "bare": re.compile(r"(\d\d?) "),
+}
+_AGENDA = r"agenda|tagesordnung|ordre du jour|orden del día|ordine del giorno|program(?:me)?"
+_HEADING = re.compile(
+    rf"(?:(?:draft|meeting|today's|proposed|provisional) )*(?:{_AGENDA})(?: items)?"
+    r"(?::?$| for | ?[-–—:,|(] ?\D*\d)|(?:date|time|when|where|venue|location|place|present"
+    r"|attendees|chair|facilitator|zoom|link): |https?://\S+$",
+    re.IGNORECASE,
+)
+_NAMES_A_MEETING = re.compile(rf"\d|\b(?:meeting|committee|council|board|{_AGENDA})\b", re.I)
+_RUN_TOGETHER = re.compile(r"[,;]? (?=\d\d?[.)] )")
+
+
+@dataclass(frozen=True)
+class _Line:
+    indent: int
+    style: str
+    """The kind of number, or the bullet; empty for neither."""
+    item: Topic
+
+
+def parse(text: str) -> list[Topic]:
+    """The items, with whatever stands below one as its subtopics. They have no ids yet."""
+    raw = [line for line in text.splitlines() if WORD.search(line)]
+    if len(raw) == 1 and re.match(r"\s*1[.)] .* 2[.)] ", raw[0]):
+        raw = _RUN_TOGETHER.split(raw[0].strip())
+    lines = _without_heading(list(_read(raw)))
+    items: list[Topic] = []
+    top: _Line | None = None
+    for line in lines:
+        if top and _is_below(line, top):
+            items[-1].subtopics.append(line.item)
+        else:
+            items.append(line.item)
+            # An unnumbered "Break" between numbered items does not change what an item looks like.
+            top = top if top and top.style and not line.style else line
+    return items
+
+
+def _read(raw: list[str]) -> Iterator[_Line]:
+    # "3 new hires" is an item's title, unless the lines count up.
+    counted = [int(m[1]) for line in raw if (m := _NUMBERS["bare"].match(line.strip()))]
+    counts_up = len(counted) > 1 and counted == list(range(counted[0], counted[0] + len(counted)))
+    number_above = ""
+    for line in raw:
+        spaced = re.sub(r"[\s\x00-\x1f\ufeff\u200b]", " ", line.replace("\t", "  "))
+        rest = re.sub(r"\*\*|__", "", spaced).strip(" |")
+        style, number, time = "", None, None
+        while bullet := _BULLET.match(rest):
+            style, rest = style or bullet[0].strip(), rest[bullet.end() :].lstrip()
+        # "2.10" under item 2 is a sub-item, and not ten past two.
+        if not (number_above and rest.startswith(f"{number_above}.")):
+            time, rest = _split_time(rest)
+        for name, pattern in _NUMBERS.items():
+            if (name != "bare" or counts_up) and (found := pattern.match(rest)):
+                style, number = name, found[found.lastindex or 1]
+                rest = rest[found.end() :].lstrip(" |") or rest
+                number_above = number if number.isdigit() else number_above
+                break
+        if not time:
+            time, rest = _split_time(rest)
+        if (found := _TRAILING_TIME.search(rest)) and found.start():
+            time = ", ".join(filter(None, (time, *found.groups())))
+            rest = rest[: found.start()]
+        if title := " ".join(rest.split()).strip(" :;,|–—-"):
+            item = Topic(title=title, origin="agenda", number=number, time=time)
+            yield _Line(len(spaced) - len(spaced.lstrip()), style, item)
+
+
+def _split_time(text: str) -> tuple[str | None, str]:
+    found = _LEADING_TIME.match(text)
+    return (found[1], text[found.end() :]) if found and text[found.end() :] else (None, text)
+
+
+def _without_heading(lines: list[_Line]) -> list[_Line]:
+    """Leaves out the meeting's name, its date and the word "Agenda" above the first item."""
+    first = next((at for at, line in enumerate(lines) if line.item.number or line.item.time), None)
+    above = lines[:first]
+    headings = [at for at, line in enumerate(above) if _HEADING.match(line.item.title)]
+    if first is None:
+        bulleted = [at for at, line in enumerate(lines) if line.style.strip("#")]
+        start = 0
+        while start in headings or (bulleted and any(start < at < bulleted[0] for at in headings)):
+            start += 1
+        return lines[start:]
+    start = headings[-1] + 1 if headings else 0
+    while start < first and lines[start].style.strip("#") == "":
+        if not _NAMES_A_MEETING.search(lines[start].item.title):
+            break
+        start += 1
+    return lines[start:]
+
+
+def _is_below(line: _Line, top: _Line) -> bool:
+    numbered = ("digits", "bare")
+    if line.style == top.style or (line.style in numbered and top.style in numbered):
+        # Right-aligned numbers differ by a space.
+        return line.indent > top.indent + 1
+    if line.indent > top.indent + 1:
+        return not (line.style in numbered and not top.style)
+    if line.style in numbered and top.style != "capitals" and not top.style.startswith("#"):
+        return False
+    return bool(line.style) and line.indent >= top.indent - 1

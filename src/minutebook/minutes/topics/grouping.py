@@ -1,0 +1,152 @@
+"""Gives each turn to a known topic, or to a new one where none fits."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from minutebook.meeting import Topic
+from minutebook.minutes.content import terms
+from minutebook.minutes.topics import titles
+from minutebook.minutes.topics.following import follow, named_topic
+from minutebook.minutes.topics.meaning import Meanings
+from minutebook.minutes.topics.turns import Break, Turn, centre
+
+# A stretch with fewer terms is no topic: it is "Any other business? No? Thanks."
+FEWEST_TERMS = 4
+FEWEST_SUBTOPIC_WORDS = 120
+# Talk returns to an earlier topic if it is this alike in meaning, and in its rarer terms.
+SAME_MEANING = 0.6
+SAME_TERMS = 0.4
+# A topic of the previous meeting is known only by its title and its note.
+LIKE_PREVIOUS = 0.55
+
+
+@dataclass(eq=False)
+class Group:
+    topic: Topic
+    turns: list[Turn] = field(default_factory=list)
+
+
+@dataclass
+class Grouper:
+    """Groups a meeting's turns into topics, or a topic's turns into subtopics."""
+
+    turns: Sequence[Turn]
+    level: Break
+    speakers: Collection[str]
+    meanings: Meanings
+
+    def groups(self, known: Sequence[Topic], chosen: Mapping[int, str]) -> list[Group]:
+        """A group for each known topic, then the new ones. `chosen` settles some turns' topics."""
+        groups = [Group(topic) for topic in known]
+        by_id = {group.topic.id: group for group in groups}
+        agenda = [group for group in groups if group.topic.origin == "agenda"]
+        index_of = {group.topic.id: index for index, group in enumerate(agenda)}
+        settled = {at: index_of.get(topic_id) for at, topic_id in chosen.items()}
+        items = follow(self.turns, [group.topic for group in agenda], settled, self.meanings)
+        last = None
+        for first, stop in self._stretches(items, chosen):
+            item, turns = items[first], self.turns[first:stop]
+            if first in chosen:
+                group = by_id[chosen[first]]
+            elif item is not None:
+                group = agenda[item]
+            else:
+                group = self._open(first, stop, groups, last)
+            group.turns += turns
+            last = group
+        return groups
+
+    def _stretches(
+        self, items: Sequence[int | None], chosen: Mapping[int, str]
+    ) -> Iterator[tuple[int, int]]:
+        first = said = 0
+        for at, turn in enumerate(self.turns):
+            if at and (
+                (items[at], chosen.get(at)) != (items[at - 1], chosen.get(at - 1))
+                or turn.places.start != self.turns[at - 1].places.stop
+                or (turn.announced and turn.announced.returns)
+                or turn.opens == Break.TOPIC
+                or (turn.opens >= self.level and said >= FEWEST_SUBTOPIC_WORDS)
+            ):
+                yield first, at
+                first, said = at, 0
+            said += turn.words
+        if self.turns:
+            yield first, len(self.turns)
+
+    def _open(self, first: int, stop: int, groups: list[Group], last: Group | None) -> Group:
+        """The group for a stretch that is on no agenda item. A new one is added to `groups`."""
+        turns, language = self.turns[first:stop], self.meanings.language
+        said = turns[0].announced
+        spoken = [group for group in groups if group.turns or group.topic.origin != "agenda"]
+        subject = said.subject if said and said.returns else turns[0].subject
+        named = named_topic(subject, [group.topic.title for group in spoken], language)
+        if said and said.returns:
+            # The subject may be in a topic's talk, and not in its title.
+            found = self._spoken_of(subject, spoken) if named is None else spoken[named]
+            if found or (last and turns[0].opens < self.level):
+                return found or last or groups[0]
+        elif named is not None and spoken[named].topic.origin in ("previous", "person"):
+            return spoken[named]
+        if last and sum(len(turn.terms) for turn in turns) < FEWEST_TERMS and not subject:
+            return last
+        title = self._title(first, stop)
+        if not title and last:
+            return last
+        own = terms(title, language)
+        for group in groups:
+            if own and own == terms(group.topic.title, language):
+                return group
+        if not subject and (alike := self._alike(turns, [g for g in spoken if g is not last])):
+            return alike
+        groups.append(Group(Topic(title=title or "…")))
+        return groups[-1]
+
+    def _title(self, first: int, stop: int) -> str:
+        turns = self.turns[first:stop]
+        frames = self.level == Break.TOPIC and self.meanings.is_english
+        ends = {"first": first == 0, "last": stop == len(self.turns)}
+        return (
+            (titles.frame_title(turns, **ends) if frames else "")
+            or titles.title(turns, self.turns[:first], self.speakers, self.meanings)
+            or ("Opening" if frames and first == 0 else "")
+        )
+
+    def _spoken_of(self, subject: str, groups: Sequence[Group]) -> Group | None:
+        """The only topic that was announced with these words, or that they are a main phrase of."""
+        main = [
+            " ".join(p for t in group.turns[:2] for p in (t.subject, *t.phrases))
+            for group in groups
+        ]
+        named = named_topic(" ".join(subject.split()[:3]), main, self.meanings.language)
+        return None if named is None else groups[named]
+
+    def _alike(self, turns: Sequence[Turn], groups: Sequence[Group]) -> Group | None:
+        vector, own, found = centre(turns), self._profile(turns), {}
+        for group in groups:
+            if group.turns and (likeness := float(centre(group.turns) @ vector)) >= SAME_MEANING:
+                other = self._profile(group.turns)
+                if math.fsum(weight * other.get(t, 0) for t, weight in own.items()) >= SAME_TERMS:
+                    found[group] = likeness
+            elif group.topic.origin == "previous":
+                topic = group.topic
+                likeness = float(self.meanings.of(f"{topic.title}. {topic.earlier}") @ vector)
+                if likeness >= LIKE_PREVIOUS and terms(topic.title, self.meanings.language) & {
+                    *own
+                }:
+                    found[group] = likeness
+        return max(found, key=found.__getitem__, default=None)
+
+    def _profile(self, turns: Sequence[Turn]) -> dict[str, float]:
+        counts = Counter(term for turn in turns for term in turn.terms)
+        weights = {term: count * self._rarity[term] for term, count in counts.items()}
+        size = math.hypot(*weights.values()) or 1
+        return {term: weight / size for term, weight in weights.items()}
+
+    @cached_property
+    def _rarity(self) -> dict[str, float]:
+        counts = Counter(term for turn in self.turns for term in turn.terms)
+        return {term: math.log((len(self.turns) + 1) / count) for term, count in counts.items()}

@@ -1,0 +1,184 @@
+"""Notes: a few checked sentences that stand for a stretch of talk, and how they are merged.
+
+The default models write no sentence here. Each is taken whole from a point or a decision, so it
+has been checked, cites its lines, and changes when they do.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from minutebook.meeting import Decision, Point, Utterance
+from minutebook.minutes.content import terms
+from minutebook.minutes.embedding import Vectors
+from minutebook.minutes.facts import dates, numbers
+from minutebook.minutes.passages import count_words
+from minutebook.minutes.quoting import quote
+from minutebook.minutes.selecting import ranked
+from minutebook.minutes.statements import statements
+from minutebook.minutes.topics.meaning import Meanings, unit
+from minutebook.minutes.words import sentences
+
+SUBTOPIC_WORDS = 40
+TOPIC_WORDS = 60
+OVERVIEW_WORDS = 120
+SAME_SENTENCE = 0.8
+DECISION_MERIT, QUOTATION_MERIT = 1.5, 0.7
+LEAST_QUOTED_WEIGHT = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    text: str
+    sources: list[str]
+    place: int
+    merit: float
+    vector: Vectors
+    words: int
+
+
+@dataclass(frozen=True)
+class Note:
+    sentences: list[Sentence]
+    parts: list[tuple[Vectors, float]]
+    """What it stands for: the meaning of each stretch of talk, and its weight."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences)
+
+    @property
+    def sources(self) -> list[str]:
+        best_first = sorted(self.sentences, key=lambda sentence: -sentence.merit)
+        return list(dict.fromkeys(id_ for sentence in best_first for id_ in sentence.sources))
+
+    @property
+    def words(self) -> int:
+        return sum(sentence.words for sentence in self.sentences)
+
+    @property
+    def vector(self) -> Vectors:
+        return unit(np.sum([vector * weight for vector, weight in self.parts], 0))
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Makes the sentences that notes are made of."""
+
+    lines: Sequence[Utterance]
+    places: Mapping[str, int]
+    meanings: Meanings
+
+    def make(self, text: str, sources: list[str], merit: float = 1.0) -> Sentence:
+        text = f"{text}." if text[-1:].isalnum() else text
+        words, exact = self.meanings.memo.get(
+            ("sentence", text),
+            lambda: [max(count_words(text), len(text.split())), bool(numbers(text) or dates(text))],
+        )
+        merit *= (QUOTATION_MERIT if "“" in text else 1) * (1.15 if exact else 1)
+        place, vector = self.places[sources[0]], self.meanings.of(text)
+        return Sentence(text, sources, place, merit, vector, words)
+
+    def of(self, item: Point | Decision) -> list[Sentence]:
+        """None for an item that cites no line."""
+        cited = [self.lines[self.places[id_]] for id_ in item.sources if id_ in self.places]
+        if not cited or not item.text.strip():
+            return []
+        if isinstance(item, Decision):
+            return [self.make(item.text, [line.id for line in cited], DECISION_MERIT)]
+        parts = self.meanings.memo.get(
+            ("point", item.text, [(line.id, line.text) for line in cited]),
+            lambda: list(_cited_apart(item.text, cited, self.meanings.language)),
+        )
+        return [self.make(text, sources) for text, sources in parts]
+
+    def quoted(self, lines: Sequence[Utterance]) -> list[Sentence]:
+        """The weightiest thing said, for talk that gave no point."""
+        language = self.meanings.language
+
+        def best() -> list[tuple[str, list[str]]]:
+            return [
+                (quote(pick.excerpt), [id_ for each in pick.excerpt[::-1] for id_ in each.sources])
+                for pick in ranked(statements(lines, language), [], language)[:1]
+                if pick.weight >= LEAST_QUOTED_WEIGHT
+            ]
+
+        said = [(line.id, line.speaker, line.text) for line in lines]
+        found = self.meanings.memo.get(("quoted", said), best)
+        return [self.make(text, list(dict.fromkeys(sources))) for text, sources in found]
+
+
+def select(offered: Sequence[Sentence], parts: list[tuple[Vectors, float]], room: float) -> Note:
+    """The sentences that best cover all the parts in so many words, in the order of the talk."""
+    if not offered:
+        return Note([], parts)
+    vectors = np.array([sentence.vector for sentence in offered])
+    weights = np.array([weight for _, weight in parts])
+    likeness = np.clip(vectors @ np.array([vector for vector, _ in parts]).T, 0.1, 1) ** 2
+    merits = np.array([s.merit / max(s.words, 12) ** 0.5 for s in offered])
+    lengths = np.array([sentence.words for sentence in offered])
+    chosen = []
+    while (merits := merits * (lengths <= room)).any():
+        best = int((merits * (likeness @ weights)).argmax())
+        chosen.append(best)
+        room -= lengths[best]
+        # What a sentence has covered counts for less from then on.
+        weights = weights * (1 - 0.8 * likeness[best] / likeness[best].max())
+        merits = merits * (vectors @ vectors[best] < SAME_SENTENCE)
+        merits[best] = 0
+    return Note(sorted((offered[at] for at in sorted(chosen)), key=lambda s: s.place), parts)
+
+
+def merge(notes: Sequence[Note], most_words: int) -> Note:
+    """Merges the two most closely related notes, again and again, until one is left.
+
+    The more related two notes are, the less the shorter one adds to the length of the longer.
+    """
+    level = dict(enumerate(note for note in notes if note.sentences))
+    if not level:
+        return Note([], [part for note in notes for part in note.parts])
+    vectors = np.array([note.vector for note in level.values()])
+    related = vectors @ vectors.T
+    np.fill_diagonal(related, -np.inf)
+    while len(level) > 1:
+        one, other = map(int, np.unravel_index(related.argmax(), related.shape))
+        first, second = level[one], level.pop(other)
+        short, long = sorted((first.words, second.words))
+        room = long + short * (1 - max(0.0, float(related[one, other])) ** 2)
+        # While everything fits, only what is said twice is left out.
+        room = min(most_words, max(room, most_words * 2 / 3))
+        level[one] = select(first.sentences + second.sentences, first.parts + second.parts, room)
+        vectors[one] = level[one].vector
+        related[other] = related[:, other] = -np.inf
+        rest = [index for index in level if index != one]
+        related[one, rest] = related[rest, one] = vectors[rest] @ vectors[one]
+    (last,) = level.values()
+    return last if last.words <= most_words else select(last.sentences, last.parts, most_words)
+
+
+def _cited_apart(
+    text: str, cited: Sequence[Utterance], language: str
+) -> Iterator[tuple[str, list[str]]]:
+    """A point's sentences, each with the lines that are more about it than about another."""
+    parts: list[str] = []
+    for sentence in sentences(text, language):
+        # A quotation stays whole, and an answer stays with its question.
+        if parts and (
+            parts[-1].count("“") > parts[-1].count("”") or re.search(r"[?？]”?$", parts[-1])
+        ):
+            parts[-1] += f" {sentence}"
+        else:
+            parts.append(sentence)
+    shared = [
+        {
+            line.id: len(terms(part, language) & terms(f"{line.speaker} {line.text}", language))
+            for line in cited
+        }
+        for part in parts
+    ]
+    for part, own in zip(parts, shared, strict=True):
+        best = max(own.values())
+        sources = [id_ for id_, n in own.items() if n >= min(best, max(s[id_] for s in shared))]
+        yield part, sources if len(parts) == 1 else sorted(sources, key=lambda id_: -own[id_])

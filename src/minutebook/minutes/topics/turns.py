@@ -1,0 +1,144 @@
+"""Cuts the talk into turns: a few lines each, never across a place where the subject may change."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple, dataclass
+from enum import IntEnum
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from minutebook.meeting import Utterance
+from minutebook.minutes.cleaning import clean
+from minutebook.minutes.content import terms
+from minutebook.minutes.embedding import Vectors
+from minutebook.minutes.topics import boundaries
+from minutebook.minutes.topics.announcements import Announcement, announcement
+from minutebook.minutes.topics.meaning import Meanings, unit, unpacked
+from minutebook.minutes.topics.phrases import named_subject, phrases
+from minutebook.minutes.topics.signs import OPENING_WORDS, measured
+
+BLOCK_LINES = 128
+TURN_WORDS = 50
+# The least probability of a boundary, chosen by cross-validation.
+TOPIC_THRESHOLD = 0.3
+SUBTOPIC_THRESHOLD = 0.25
+
+
+class Break(IntEnum):
+    NONE = 0
+    SUBTOPIC = 1
+    TOPIC = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Turn:
+    places: range
+    words: int
+    vector: Vectors
+    terms: Mapping[str, int]
+    phrases: Mapping[str, float]
+    """Those that could be a title, each with how prominent it is."""
+    subject: str
+    """What its first line gives as the subject, if anything."""
+    opens: Break
+    announced: Announcement | None
+
+
+def cut_turns(lines: Sequence[Utterance], forced: set[int], meanings: Meanings) -> list[Turn]:
+    """A topic may begin at each of the `forced` places, whatever is said there."""
+    blocks = list(_blocks(lines, meanings))
+    lengths = [length for block in blocks for length in block["lengths"]]
+    announced = {
+        number * BLOCK_LINES + at: Announcement(*fields)
+        for number, block in enumerate(blocks)
+        for at, *fields in block["announced"]
+    }
+    forced = forced | {0} | {at for at, said in announced.items() if not said.returns}
+    breaks = dict.fromkeys(announced, Break.NONE) | _breaks(blocks, lengths, forced)
+    starts, said = [], 0
+    for at, line in enumerate(lines):
+        spoke_on = at and line.speaker and line.speaker == lines[at - 1].speaker
+        if at in breaks or said >= TURN_WORDS * (2 if spoke_on else 1):
+            starts.append(at)
+            said = 0
+        said += lengths[at]
+    turns = []
+    for first, stop in pairwise([*starts, len(lines)]):
+        read = _read(lines[first:stop], announced.get(first), meanings)
+        turns.append(
+            Turn(
+                range(first, stop),
+                sum(lengths[first:stop]),
+                unpacked(read["vector"]),
+                read["terms"],
+                read["phrases"],
+                read["subject"],
+                breaks.get(first, Break.NONE),
+                announced.get(first),
+            )
+        )
+    return turns
+
+
+def centre(turns: Sequence[Turn]) -> Vectors:
+    return unit(np.sum([turn.vector * len(turn.terms) for turn in turns], 0))
+
+
+def _blocks(lines: Sequence[Utterance], meanings: Meanings) -> Iterator[dict[str, Any]]:
+    """A new line costs only the last block or two: the others are remembered."""
+    said = [f"{line.speaker} {line.start} {line.end} {line.text}" for line in lines]
+    lengths: list[int] = []
+    for first in range(0, len(lines), BLOCK_LINES):
+        around = slice(max(0, first - boundaries.CONTEXT), first + BLOCK_LINES + boundaries.CONTEXT)
+        own = slice(first - around.start, first - around.start + BLOCK_LINES)
+        before = min(sum(lengths[: around.start]), OPENING_WORDS)
+        read = partial(_read_block, lines[around], own, before, meanings.language)
+        block = meanings.memo.get(("block", own, before, said[around]), read)
+        lengths += block["lengths"]
+        yield block
+
+
+def _read_block(
+    lines: Sequence[Utterance], own: slice, words_before: int, language: str
+) -> dict[str, Any]:
+    found = boundaries.shipped().probabilities(lines, language, words_before)
+    heard = enumerate(announcement(line.text, language) for line in lines[own])
+    return {
+        "probabilities": found[own].astype(float).round(4).tolist(),
+        "lengths": [measured(line.text, language)[0] for line in lines[own]],
+        "announced": [[at, *astuple(each)] for at, each in heard if each],
+    }
+
+
+def _breaks(blocks: list[dict[str, Any]], lengths: list[int], forced: set[int]) -> dict[int, Break]:
+    found = np.concatenate([block["probabilities"] for block in blocks]).astype(np.float32)
+    breaks = dict.fromkeys(forced, Break.TOPIC)
+    for column, strength, least in (
+        (0, Break.TOPIC, TOPIC_THRESHOLD),
+        (1, Break.SUBTOPIC, SUBTOPIC_THRESHOLD),
+    ):
+        for at in boundaries.peaks(found[:, column], lengths, least, taken=list(breaks)):
+            breaks[at] = strength
+    return breaks
+
+
+def _read(
+    lines: Sequence[Utterance], announced: Announcement | None, meanings: Meanings
+) -> dict[str, Any]:
+    language = meanings.language
+
+    def read() -> dict[str, Any]:
+        texts = [clean(line.text, language) for line in lines]
+        found = [terms(text, language) for text in texts]
+        spoken = " ".join(text for text, own in zip(texts, found, strict=True) if own)
+        return {
+            "vector": meanings.packed(spoken),
+            "terms": Counter(term for own in found for term in sorted(own)),
+            "phrases": phrases(texts, language),
+            "subject": named_subject(texts[0], announced, language),
+        }
+
+    return meanings.memo.get(("turn", [line.text for line in lines]), read)

@@ -1,0 +1,74 @@
+"""Keeps a meeting's topics, notes and overview in step with its transcript and its points."""
+
+import json
+import time
+from typing import Any
+
+from sqlalchemy import delete, select
+
+from minutebook.meeting import Meeting
+from minutebook.minutes.chat_summarizer import PREFIX
+from minutebook.minutes.topics.arranging import with_topics
+from minutebook.store import outline, points, topics, views
+from minutebook.store.book import Book, Store
+from minutebook.store.review import review
+from minutebook.store.tables.topics import TopicMemoRow
+from minutebook.workers.models import Models
+
+# A long import is read in steps, so that live meetings get their turns.
+STEP_SECONDS = 2.0
+_DELETED_AT_ONCE = 500
+
+
+class _StepOverError(Exception):
+    pass
+
+
+class _Remembered(dict[str, Any]):
+    """Ends the step once it has taken long enough, with what it has worked out kept."""
+
+    def __init__(self, stored: dict[str, Any]) -> None:
+        super().__init__(stored)
+        self._until = time.perf_counter() + STEP_SECONDS
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        super().__setitem__(key, value)
+        if time.perf_counter() > self._until:
+            raise _StepOverError
+
+
+def arrange_topics(store: Store, meeting_id: str, models: Models) -> float | None:
+    """The seconds until it should run again, if it should."""
+    with store.read(meeting_id) as book:
+        meeting, model, seen = views.whole(book), book.meeting.model, outline.fields(book)
+        query = select(TopicMemoRow.key, TopicMemoRow.value).filter_by(meeting_id=meeting_id)
+        stored = {key: json.loads(value) for key, value in book.session.execute(query)}
+    # Only a chat model has a part in this, so no other is waited for.
+    writer = models.writer_named(model) if model.startswith(PREFIX) else None
+    remembered = _Remembered(stored)
+    try:
+        arranged = with_topics(meeting, models.embedder, writer, models.judge, remembered)
+    except _StepOverError:
+        arranged = None
+    with store.write(meeting_id) as book:
+        _remember(book, stored, remembered)
+        review(book)
+        if arranged is None or outline.fields(book) != seen or _is_stale(book, meeting):
+            return 0.0
+        topics.accept(book, arranged)
+    return None
+
+
+def _is_stale(book: Book, read: Meeting) -> bool:
+    """Whether a point that was read has changed. New ones will ask for a look of their own."""
+    now = {row.id: (row.text, row.topic, row.moved) for row in points.all_points(book)}
+    return any(now.get(point.id) != (point.text, point.topic, point.moved) for point in read.points)
+
+
+def _remember(book: Book, before: dict[str, Any], now: dict[str, Any]) -> None:
+    meeting_id, gone = book.meeting.id, sorted(before.keys() - now.keys())
+    for first in range(0, len(gone), _DELETED_AT_ONCE):
+        these = TopicMemoRow.key.in_(gone[first : first + _DELETED_AT_ONCE])
+        book.session.execute(delete(TopicMemoRow).filter_by(meeting_id=meeting_id).where(these))
+    for key in now.keys() - before.keys():
+        book.session.merge(TopicMemoRow(meeting_id=meeting_id, key=key, value=json.dumps(now[key])))
