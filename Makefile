@@ -27,6 +27,7 @@ check: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	npm --prefix frontend run check
 	frontend/node_modules/.bin/tsc --project integrations/etherpad
 	frontend/node_modules/.bin/eslint --config integrations/etherpad/eslint.config.js integrations/etherpad tests/etherpad

@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Callable
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Protocol, TypeVar
 
 from filelock import FileLock
 
@@ -30,6 +31,8 @@ _HUB_NAME = re.compile(r"(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
 
 # Puts the named checkpoint under a folder, and returns where it is.
 Download = Callable[[str, Path], Path]
+
+Model_co = TypeVar("Model_co", covariant=True)
 
 
 class ModelCache:
@@ -112,6 +115,16 @@ class ModelCache:
             os.fsync(descriptor)
             os.close(descriptor)
         return target
+
+
+class Choice(Protocol[Model_co]):
+    """A model that has been named, and may not be on disk yet."""
+
+    @property
+    def name(self) -> str: ...
+    def is_ready(self, cache: ModelCache) -> bool: ...
+    def fetch(self, cache: ModelCache) -> None: ...
+    def load(self, cache: ModelCache, threads: int) -> Model_co: ...
 
 
 def _local_folder(name: str) -> Path | None:

@@ -72,6 +72,11 @@ def test_long_speech_is_cut_at_its_quietest_moment():
     assert_spans(speeches, (0, 11.08), (11.08, 20.16))
 
 
+def test_a_short_pause_ends_only_long_speech():
+    assert len(segment(voice(5), quiet(0.35), voice(2))) == 1
+    assert len(segment(voice(9), quiet(0.35), voice(2))) == 2
+
+
 def test_a_cut_in_the_last_pause_leaves_no_speech_without_a_voice():
     assert len(segment(voice(14.6), quiet(2))) == 1
 

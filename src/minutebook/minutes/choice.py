@@ -13,7 +13,7 @@ from minutebook.settings import Settings
 
 if TYPE_CHECKING:
     from minutebook.minutes.points import Writer
-    from minutebook.workers.shelf import Choice
+    from minutebook.model_cache import Choice
 
 log = logging.getLogger(__name__)
 

@@ -24,9 +24,12 @@ _PAUSE_PROBABILITY = 0.35
 
 _PAUSE = round(0.5 * SAMPLE_RATE)
 _PADDING = round(0.2 * SAMPLE_RATE)
+# Someone who has spoken for long is cut at a shorter pause, rather than later and blindly.
+_LONG = 8 * SAMPLE_RATE
+_PAUSE_IN_LONG = round(0.25 * SAMPLE_RATE)
 _SHORTEST_VOICE = 3 * FRAME_SAMPLES
 _LONGEST = 15 * SAMPLE_RATE
-_EARLIEST_CUT = 7 * SAMPLE_RATE
+_EARLIEST_CUT = 11 * SAMPLE_RATE
 # Longer than the silence inside a word, before a "p" or a "t".
 _CUT_WINDOW = round(0.16 * SAMPLE_RATE)
 _LONGEST_ONSET = round(1.5 * SAMPLE_RATE)
@@ -163,7 +166,8 @@ class Segmenter:
             state.voiced += FRAME_SAMPLES
         elif state.phase is not _Phase.QUIET:
             state.phase = _Phase.PAUSING
-            if state.judged - state.voiced_until >= _PAUSE:
+            is_long = state.voiced_until - state.first >= _LONG
+            if state.judged - state.voiced_until >= (_PAUSE_IN_LONG if is_long else _PAUSE):
                 if self._is_steady():
                     state.voiced = 0
                 finished = self._close()

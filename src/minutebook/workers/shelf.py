@@ -3,27 +3,18 @@
 import threading
 from collections import OrderedDict
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
 from minutebook.errors import MinutebookError
-from minutebook.model_cache import ModelCache
+from minutebook.model_cache import Choice, ModelCache
 
 Model = TypeVar("Model")
-Model_co = TypeVar("Model_co", covariant=True)
 
 LOADED_MODELS = 3
 
 
 class StillFetchingError(MinutebookError):
     """Not a failure: ask again soon."""
-
-
-class Choice(Protocol[Model_co]):
-    @property
-    def name(self) -> str: ...
-    def is_ready(self, cache: ModelCache) -> bool: ...
-    def fetch(self, cache: ModelCache) -> None: ...
-    def load(self, cache: ModelCache, threads: int) -> Model_co: ...
 
 
 class Shelf(Generic[Model]):

@@ -1,0 +1,77 @@
+"""Many live meetings at once in `minutebook serve`, with real models and default settings.
+
+    MINUTEBOOK_EVAL_DATA=DIR python -m benchmarks.capacity [--meetings 12] [--minutes 20]
+
+A meeting is four open microphones, on one of which someone speaks, and one open page. A line's
+delay counts from the end of its last word. This program runs on the same cores.
+"""
+
+import argparse
+import asyncio
+import statistics
+import tempfile
+import time
+
+from benchmarks.streaming import Sitting, cpu_seconds, hold, resident_gb, spread
+from benchmarks.talk import Talk
+from tests.support.instance import Instance
+
+HELD_SECONDS = 3.0
+PERIODS = 4
+
+
+def measure(count, seconds):
+    """Prints the figures, and returns whether the load was held."""
+    talks = [Talk(seconds, seed) for seed in range(count)]
+    with tempfile.TemporaryDirectory() as folder:
+        server, began = Instance(folder), time.monotonic()
+        try:
+            server.start()
+            print(f"Ready after {time.monotonic() - began:.1f} s", flush=True)
+            parts = {}
+            for name in ("web", "transcription", "summarization"):
+                parts[name] = [server.child(name), *server.child(name).children()]
+            before = {name: cpu_seconds(processes) for name, processes in parts.items()}
+            sittings = [Sitting(server.new_meeting(), talk) for talk in talks]
+            memory, began, own = [], time.monotonic(), time.process_time()
+            asyncio.run(hold(sittings, lambda: memory.append(resident_gb(server.processes()))))
+            took, own = time.monotonic() - began, time.process_time() - own
+            cpu = {name: cpu_seconds(parts[name]) - before[name] for name in parts}
+            results = [each.meeting.json() for each in sittings]
+        finally:
+            server.stop()
+    speech, length = sum(talk.speech_seconds for talk in talks), max(t.seconds for t in talks)
+    print(f"{count} meetings of {length} s, {speech:.0f} s of speech; all idle after {took:.0f} s")
+    print("Cores: " + ", ".join(f"{n} {s / took:.2f}" for n, s in (cpu | {"load": own}).items()))
+    print(f"Memory: {memory[len(memory) // 4]:.2f} GB after a quarter, {max(memory):.2f} at most")
+    print(f"Longest delay that a page showed: {max(max(s.shown_delays) for s in sittings):.1f} s")
+    print(f"Points: {sum(len(each['points']) for each in results)}")
+    spoken = [(turn, each) for each in sittings for turn in each.talk.turns if turn.speech_seconds]
+    unheard = sum(not _has_a_line(turn, each.lines.values()) for turn, each in spoken)
+    print(f"Turns without a line: {unheard} of {len(spoken)}")
+    lines = [line for each in sittings for line in each.lines.values()]
+    worst = 0.0
+    for period in range(PERIODS):
+        delays = [n.shown_at - n.end for n in lines if int(PERIODS * n.end / length) == period]
+        print(f"Quarter {period + 1}, {len(delays)} lines: {spread(delays)}")
+        worst = max(worst, statistics.quantiles(delays, n=20, method="inclusive")[-1])
+    print(f"All {len(lines)} lines: {spread([line.shown_at - line.end for line in lines])}")
+    return worst < HELD_SECONDS
+
+
+def _has_a_line(turn, lines):
+    return any(
+        n.speaker == turn.speaker and n.start < turn.end and n.end > turn.start for n in lines
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--meetings", type=int, default=12)
+    parser.add_argument("--minutes", type=float, default=20)
+    options = parser.parse_args()
+    print("Held" if measure(options.meetings, 60 * options.minutes) else "Not held")
+
+
+if __name__ == "__main__":
+    main()
