@@ -38,9 +38,9 @@ def fill(session, transcripts, secret):
         )
         mine.add(session, meeting_id, token)
         rows = [{"meeting_id": meeting_id, "id": str(n), "text": t} for n, t in enumerate(lines)]
-        session.execute(insert(UtteranceRow), rows)
+        session.execute(insert(UtteranceRow), [row | {"words": []} for row in rows])
         outcomes = [
-            row | {"kind": "action" if number % 2 else "decision", "number": number}
+            row | {"kind": "action" if number % 2 else "decision", "number": number, "sources": []}
             for number, row in enumerate(rows[:10])
         ]
         session.execute(insert(OutcomeRow), outcomes)

@@ -3,9 +3,17 @@
 import { ApiError, fetchInstance, request } from "../api";
 import { byId } from "../dom";
 import { mountHistory } from "./history";
+import { keep } from "./history/list";
+import { mountHomeImport } from "./importing/home";
 import { languageOptions } from "./languages";
 import { explain } from "./messages";
 import { applyTheme, askForSample, recall, remember } from "./preferences";
+
+interface Started {
+  id: string;
+  url: string;
+  token: string;
+}
 
 const SAMPLE = { title: "Sample meeting (synthetic voices)", language: "en", word_count: 60 };
 
@@ -27,31 +35,47 @@ function takeKeyFromLink(): void {
   const given = new URLSearchParams(location.hash.slice(1)).get("key");
   if (given) {
     remember("key", given);
-    history.replaceState(null, "", location.pathname);
+    history.replaceState(history.state, "", location.pathname);
   }
   key.value = recall("key") ?? "";
 }
 
-async function start(fields: object): Promise<void> {
-  if (!form.reportValidity()) return;
+/** Null if it fails, and the form then says why. */
+async function create(fields: object): Promise<Started | null> {
+  if (!form.reportValidity()) return null;
   const secret = key.required ? key.value.trim() : null;
-  setBusy(true);
+  fault.hidden = true;
   try {
     // Anything else cannot go into a header, and so is not the key.
     if (secret && !/^[ -~]+$/.test(secret)) throw new ApiError(401, "");
     const response = await request("POST", "/api/meetings", secret, fields);
-    const { id, url } = (await response.json()) as { id: string; url: string };
+    const started = (await response.json()) as Started;
     if (secret) remember("key", secret);
-    if (fields === SAMPLE) askForSample(id);
-    location.assign(url);
+    // An upload may never reach the meeting's page, which otherwise tries again.
+    await keep(started.id, started.token).catch(() => {});
+    return started;
   } catch (error) {
     const wrongKey = error instanceof ApiError && error.status === 401;
     showFault(
       wrongKey ? "That is not this server's instance key. Check it and try again." : explain(error),
     );
     if (wrongKey) key.select();
-    setBusy(false);
+    return null;
   }
+}
+
+async function start(fields: object): Promise<void> {
+  setBusy(true);
+  const started = await create(fields);
+  if (!started) return setBusy(false);
+  if (fields === SAMPLE) askForSample(started.id);
+  location.assign(started.url);
+}
+
+function readForm(): object {
+  remember("language", language.value);
+  const title = byId<HTMLInputElement>("title").value.trim();
+  return { title: title || undefined, language: language.value || undefined };
 }
 
 async function load(): Promise<void> {
@@ -72,10 +96,9 @@ addEventListener("hashchange", takeKeyFromLink);
 addEventListener("pageshow", (event) => event.persisted && setBusy(false));
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  remember("language", language.value);
-  const title = byId<HTMLInputElement>("title").value.trim();
-  void start({ title: title || undefined, language: language.value });
+  void start(readForm());
 });
+mountHomeImport(byId("import"), () => create(readForm()));
 byId("sample").addEventListener("click", () => void start(SAMPLE));
 load().catch(() =>
   showFault("The server cannot be reached. Check that it is running, and reload."),

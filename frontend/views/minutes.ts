@@ -41,7 +41,8 @@ export class Minutes extends Pane {
 
   protected indexOf(id: string): number | undefined {
     const index = this.pad.lines.all.findIndex(
-      (line, at) => !this.pad.hidden.has(line) && this.idAt(at) === id,
+      (line, at) =>
+        !this.pad.hidden.has(line) && (this.idAt(at) ?? this.pad.lines.idAt(at)) === id,
     );
     return index < 0 ? undefined : index;
   }
@@ -62,7 +63,8 @@ export class Minutes extends Pane {
       const after = movable
         ? new Label(movable, () => element("span", {}, this.headings.moveButton(movable)))
         : undefined;
-      return { classes: ["own", ...filing], before, after };
+      const isMarked = this.highlighted.has(this.pad.lines.idAt(index) ?? "");
+      return { classes: ["own", isMarked && "highlighted", ...filing], before, after };
     }
     const edited = isEdited(line, version, point);
     const tag = edited ? EDITED : tagOf(point, version.number);

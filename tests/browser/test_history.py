@@ -38,7 +38,9 @@ def test_a_meeting_is_found_again_and_carried_on(join, web):
     expect(ada.transcript.highlighted).to_contain_text("The gutters leak.")
     expect(ada.transcript.highlighted).to_be_in_viewport()
 
-    page.goto(web.url)
+    page.go_back()
+    expect(page.locator("mark")).to_have_text("gutters")
+    page.get_by_role("searchbox").clear()
     ada.button("1 decision").click()
     expect(page.get_by_role("link", name="Mend it in May.")).to_be_visible()
     ada.button("Next meeting in this series").click()
@@ -84,6 +86,7 @@ def test_a_personal_link_joins_two_lists_only_when_asked_to(join, web):
 
     laptop.button("Personal link").click()
     laptop.button("Replace the link").click()
+    laptop.button("Replace").click()
     expect(field).not_to_have_value(link)
     laptop.page.reload()
     phone.page.reload()

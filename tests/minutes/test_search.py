@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minutebook.minutes.search import SNIPPET_LENGTH, read_query, snippet, tokens
+from minutebook.minutes.search import SNIPPET_LENGTH, read_query, snippet, terms
 
 
 def marked(query, text, language="en"):
@@ -45,7 +45,7 @@ def test_a_long_line_is_cut_between_words_around_its_match():
 
 @given(st.text(max_size=60), st.sampled_from(["en", "cs", "tr", "zh"]))
 def test_any_text_finds_itself_and_is_shown_unchanged(text, language):
-    words, terms = read_query(text, language), [token.term for token in tokens(text)]
+    words, found = read_query(text, language), terms(text)
     for word in words:
-        assert any(word.matches(term) and term.startswith(word.beginning) for term in terms)
+        assert any(word.matches(term) and term.startswith(word.beginning) for term in found)
     assert "".join(part.text for part in snippet(text, words)) == text

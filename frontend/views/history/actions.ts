@@ -16,8 +16,10 @@ const keyOf = ({ meeting, id }: OpenAction) => `action-${meeting.id}-${id}`;
 
 export class Actions {
   private readonly filter = byId<HTMLSelectElement>("action-owner");
-  private readonly rows = new Rows<OpenAction>(byId("action-list"), byId("more-actions"), (action) =>
-    this.draw(action),
+  private readonly rows = new Rows<OpenAction>(
+    byId("action-list"),
+    byId("more-actions"),
+    (action) => this.draw(action),
   );
   private all: OpenAction[] = [];
   private owners = "";
@@ -31,7 +33,12 @@ export class Actions {
   show(open: OpenAction[]): void {
     const keys = new Set(open.map(keyOf));
     const all = [...open];
-    this.ticked.forEach((key) => keys.has(key) && this.ticked.delete(key));
+    for (const key of this.ticked) {
+      if (!keys.has(key)) continue;
+      this.ticked.delete(key); // it is open again
+      const box = document.querySelector<HTMLInputElement>(`[aria-describedby="${key}"]`);
+      if (box) box.checked = false;
+    }
     this.all.forEach((action, place) => {
       if (this.ticked.has(keyOf(action))) all.splice(place, 0, action);
     });
@@ -86,14 +93,15 @@ export class Actions {
     put("due", dueOf(action, new Date()));
     put("overdue", isOverdue(action, new Date()) && "Overdue");
     put("suggested", action.status === "suggested" && "Suggested");
-    put("source", carriedFrom ? `Carried over from ${carriedFrom}` : `${titleOf(meeting)}, ${whenOf(meeting)}`)
-      .setAttribute("href", action.url);
+    const source = `${titleOf(meeting)}, ${whenOf(meeting)}`;
+    const link = put("source", carriedFrom ? `Carried over from ${carriedFrom}` : source);
+    link.setAttribute("href", action.url);
 
     const tick = row.querySelector("input")!;
     tick.setAttribute("aria-describedby", keyOf(action));
     tick.checked = this.ticked.has(keyOf(action));
     tick.disabled = meeting.role === "read";
-    if (tick.disabled) tick.parentElement!.title = "Your link to this meeting is read-only.";
+    put("read-only", tick.disabled && "Read-only");
     tick.addEventListener("change", () => attempt(() => this.tick(action, tick)));
     return row;
   }

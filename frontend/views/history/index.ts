@@ -8,6 +8,7 @@ import { Actions } from "./actions";
 import * as list from "./list";
 import { Meetings } from "./meetings";
 import { mountPersonalLink, takePersonalLink } from "./personal";
+import { recallPlace, rememberPlace } from "./place";
 import { Search } from "./search";
 
 /** How soon a change made on another device shows, while the page is in sight. */
@@ -37,7 +38,7 @@ export function mountHistory(): void {
       meetings.show(mine.meetings);
       actions.show(open.actions);
       showNotice("history-fault", "");
-      void search.run();
+      search.refresh();
     } catch (fault) {
       if (turn !== latest) return;
       if (list.hasStatus(fault, list.UNKNOWN, list.REPLACED)) section.hidden = true;
@@ -51,7 +52,7 @@ export function mountHistory(): void {
     takePersonalLink(refresh).catch((fault: unknown) => showNotice("link-fault", explain(fault)));
   }
 
-  const views = [...section.querySelectorAll(".views button")];
+  const views = [...section.querySelectorAll<HTMLElement>(".views button")];
   for (const button of views) {
     button.addEventListener("click", () => {
       for (const each of views) {
@@ -59,8 +60,10 @@ export function mountHistory(): void {
         byId(each.getAttribute("aria-controls")!).hidden = each !== button;
       }
       actions.dropTicked();
+      rememberPlace({ view: views.indexOf(button) });
     });
   }
+  views[recallPlace().view ?? 0]?.click();
 
   const refreshIfSeen = () => void (document.hidden || refresh());
   mountPersonalLink(refresh);

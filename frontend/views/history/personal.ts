@@ -2,23 +2,26 @@
 
 import { fetchInstance, request } from "../../api";
 import { byId, element } from "../../dom";
+import { copyLink, worksOnlyHere } from "../links";
 import { attempt, explain } from "../messages";
+import { confirmFirst } from "../sharing/confirm";
 import * as list from "./list";
 import { counted, titleOf, whenOf } from "./wording";
 
 const SHOWN_TITLES = 3;
-const NO_LIST = "This personal link opens no list. Check that it is whole, with the part after the #.";
+const NO_LIST =
+  "This personal link opens no list. Check that it is whole, with the part after the #.";
 
 export function mountPersonalLink(refresh: () => Promise<void>): void {
   const dialog = byId<HTMLDialogElement>("personal");
   const field = byId<HTMLInputElement>("personal-link");
   const say = (words: string) => (byId("personal-result").textContent = words);
-  const on = (id: string, action: () => Promise<unknown>) =>
-    byId(id).addEventListener("click", () => void action().catch((fault) => say(explain(fault))));
 
   async function showLink(): Promise<void> {
     const { public_url: base } = await fetchInstance();
-    field.value = new URL(`/#list=${list.secret()}`, base ?? location.origin).href;
+    const link = new URL(`/#list=${list.secret()}`, base ?? location.origin);
+    field.value = link.href;
+    byId("personal-local").hidden = !worksOnlyHere(link);
   }
 
   byId("show-personal").addEventListener("click", () =>
@@ -29,27 +32,31 @@ export function mountPersonalLink(refresh: () => Promise<void>): void {
     }),
   );
   field.addEventListener("focus", () => field.select());
-  on("personal-copy", async () => {
-    try {
-      await navigator.clipboard.writeText(field.value);
-      say("Copied.");
-    } catch {
-      field.select(); // a page on plain HTTP has no clipboard
-      say("The link is selected: copy it with Ctrl+C or ⌘C.");
-    }
-  });
-  on("personal-replace", async () => {
-    await list.replaceSecret();
-    await showLink();
-    say("Replaced. Open the new link on your other devices.");
-  });
-  on("personal-forget", async () => {
-    const question = "Forget the list on this device? Only its personal link brings it back.";
-    if (!confirm(question)) return;
-    list.forget();
-    dialog.close();
-    await refresh();
-  });
+  byId("personal-copy").addEventListener("click", () => void copyLink(field).then(say));
+  byId("personal-replace").addEventListener("click", () =>
+    confirmFirst({
+      heading: "Replace your personal link?",
+      body: ["The old one stops working, on your other devices and wherever you have kept it."],
+      verb: "Replace",
+      async run() {
+        await list.replaceSecret();
+        await showLink();
+        say("Replaced. Keep the new link, and open it on your other devices.");
+      },
+    }),
+  );
+  byId("personal-forget").addEventListener("click", () =>
+    confirmFirst({
+      heading: "Forget your meetings on this device?",
+      body: ["Only your personal link brings the list back, so copy that first."],
+      verb: "Forget",
+      async run() {
+        list.forget();
+        dialog.close();
+        await refresh();
+      },
+    }),
+  );
   byId("personal-close").addEventListener("click", () => dialog.close());
 }
 
@@ -57,7 +64,7 @@ export function mountPersonalLink(refresh: () => Promise<void>): void {
 export async function takePersonalLink(refresh: () => Promise<void>): Promise<void> {
   const given = new URLSearchParams(location.hash.slice(1)).get("list");
   if (given === null) return;
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(history.state, "", location.pathname);
   if (given === list.secret()) return;
   if (!list.SECRET.test(given)) throw new Error(NO_LIST);
   const response = await request("GET", "/api/history", given);

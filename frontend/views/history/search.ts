@@ -4,6 +4,7 @@ import { byId, element, setText } from "../../dom";
 import { clock } from "../clock";
 import { attempt, explain } from "../messages";
 import { type Found, type Hit, type Results, ask, linkTo } from "./list";
+import { recallPlace, rememberPlace } from "./place";
 import { counted, titleOf, whenOf } from "./wording";
 
 const TYPING_MS = 200;
@@ -21,6 +22,7 @@ export class Search {
   private firstPage = "";
 
   constructor() {
+    this.field.value = recallPlace().query ?? "";
     this.field.addEventListener("input", () => {
       clearTimeout(this.timer);
       this.timer = setTimeout(() => void this.run(), TYPING_MS);
@@ -28,10 +30,15 @@ export class Search {
     this.more.addEventListener("click", () => void this.run(this.next ?? 0));
   }
 
-  /** With no query, this only has the server index what is new, ready for the first one. */
-  async run(offset = 0): Promise<void> {
+  /** Even with no query, the first time: the server then indexes what is new, and is ready. */
+  refresh(): void {
+    if (!this.latest || this.field.value) void this.run();
+  }
+
+  private async run(offset = 0): Promise<void> {
     const query = this.field.value.trim();
     const turn = ++this.latest;
+    rememberPlace({ query });
     byId("browsing").hidden = query !== "";
     byId("found").hidden = query === "";
     if (!query) this.clear("Searching…");

@@ -1,11 +1,10 @@
 /** The Share menu. */
 
 import { byId, element, setText } from "../../dom";
+import { copyLink, worksOnlyHere } from "../links";
 import { confirmFirst } from "./confirm";
 import type { Access, Pass, Role } from "./pass";
 import { keptFor } from "./retention";
-
-const ONLY_THIS_COMPUTER = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
 /** In the order offered: the owner's comes last, so that it is not passed on by accident. */
 const KINDS = {
@@ -70,14 +69,7 @@ export function mountMenu(pass: Pass, publicUrl: string | null): void {
   }
 
   async function copy(): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(field.value);
-      choose(chosen, "Copied. ");
-    } catch {
-      // A page on plain HTTP has no clipboard.
-      field.select();
-      choose(chosen, "The link is selected: copy it with Ctrl+C or ⌘C. ");
-    }
+    choose(chosen, `${await copyLink(field)} `);
   }
 
   function askToReplace(role: Role): void {
@@ -108,7 +100,7 @@ export function mountMenu(pass: Pass, publicUrl: string | null): void {
 
   byId("share-heading").after(kinds);
   result.after(element("div", { class: "share-care" }, kept, replace));
-  byId("share-local").hidden = !ONLY_THIS_COMPUTER.test(origin.hostname);
+  byId("share-local").hidden = !worksOnlyHere(origin);
   field.addEventListener("focus", () => field.select());
   byId("share-copy").addEventListener("click", () => void copy());
   replace.addEventListener("click", () => askToReplace(chosen));

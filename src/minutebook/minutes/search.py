@@ -41,7 +41,6 @@ class Part:
     is_match: bool
 
 
-@lru_cache(1 << 15)
 def fold(word: str) -> str:
     """Without case, accents and width."""
     bare = _IGNORED.sub("", unicodedata.normalize("NFKD", word).casefold())
@@ -59,6 +58,14 @@ def tokens(text: str) -> Iterator[Token]:
         for place, first in enumerate(characters):
             end = characters[min(place + 1, len(characters) - 1)].end()
             yield Token(fold(text[first.start() : end]), first.start(), end)
+
+
+def terms(text: str) -> set[str]:
+    """Those of its tokens. Few of a meeting's words are new, so most are only looked up."""
+    found: set[str] = set()
+    for word in text.split():
+        found.update((_terms_of if len(word) > MAX_TERM_LENGTH else _remembered_terms_of)(word))
+    return found
 
 
 @dataclass(frozen=True)
@@ -89,11 +96,11 @@ class Word:
 
 def read_query(query: str, language: str) -> list[Word]:
     """Longest first, as those are the rarest. No character has a special meaning."""
-    terms, covered = {}, 0
+    words, covered = {}, 0
     for term, _, end in tokens(query):
         if end > covered:
-            terms[term], covered = Word(term, language), end
-    return sorted(terms.values(), key=lambda word: -len(word.typed))
+            words[term], covered = Word(term, language), end
+    return sorted(words.values(), key=lambda word: -len(word.typed))
 
 
 def snippet(text: str, words: list[Word]) -> list[Part]:
@@ -113,6 +120,13 @@ def snippet(text: str, words: list[Word]) -> list[Part]:
             done = right
     parts += Part(text[done:end], False), Part("…" * (end < len(text)), False)
     return [part for part in parts if part.text]
+
+
+def _terms_of(word: str) -> tuple[str, ...]:
+    return tuple(token.term for token in tokens(word))
+
+
+_remembered_terms_of = lru_cache(1 << 14)(_terms_of)
 
 
 def _matches(text: str, words: list[Word]) -> list[tuple[int, int]]:

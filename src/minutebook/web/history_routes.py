@@ -22,7 +22,7 @@ from minutebook.web import bodies, guard
 from minutebook.web.context import bearer, instance
 from minutebook.web.operations import operation
 
-HITS_PER_MEETING = 3
+HITS_PER_MEETING = 5
 HITS_IN_ONE_MEETING = 200
 
 routes = Blueprint("history", __name__, url_prefix="/api/history")

@@ -1,9 +1,12 @@
 from sqlalchemy import delete
 
+from minutebook.commands.backup import back_up, restore
 from minutebook.minutes.outcomes.outcome import Outcome
+from minutebook.settings import Settings
 from minutebook.store.history import index, search
 from minutebook.store.tables import UtteranceRow
 from minutebook.store.tables.history import IndexedRow, PostingRow
+from tests.support.desk import Desk
 from tests.support.history import Holder, add_action, later_meeting
 from tests.support.person import Person
 
@@ -21,17 +24,19 @@ def test_every_kind_of_line_is_found_in_my_meetings_alone(desk):
         {"speaker": "Ada", "start": 4, "text": "The roofs leak."},
         {"text": "Roof not heard", "kind": "gap"},
         "Nothing else does.",
+        "Roofless.",
     )
     desk.request("PUT", "/points/n0123456789", {"text": "The roof is old.", "after": None})
     desk.request("POST", "/outcomes", {"kind": "decision", "text": "Mend the roof."})
     add_action(desk, "Call the roofer.", owner="Ben")
 
     (found,) = me.search("roof")["found"]
-    assert (found["meeting"]["id"], found["count"], len(found["hits"])) == (desk.id, 5, 3)
+    assert (found["meeting"]["id"], found["count"], len(found["hits"])) == (desk.id, 6, 5)
     hits = me.search("roof", meeting=desk.id)["found"][0]["hits"]
-    assert [hit["kind"] for hit in hits] == ["title", "decision", "action", "point", "utterance"]
-    assert (hits[-1]["speaker"], hits[-1]["start"]) == ("Ada", 4)
-    assert hits[-1]["url"] == f"/m/{desk.id}?utterance=1#{desk.token}"
+    kinds = [hit["kind"] for hit in hits]
+    assert kinds == ["title", "decision", "action", "point", "utterance", "utterance"]
+    assert (hits[4]["speaker"], hits[4]["start"]) == ("Ada", 4)
+    assert hits[4]["url"] == f"/m/{desk.id}?utterance=1#{desk.token}"
     assert me.find("ben ROOF") == ["Call the [roofer]. ([Ben])"]
     assert me.find("leaking roof") == ["The [roofs] [leak]."]
     assert me.find("roof nothing") == me.find("business") == []
@@ -87,3 +92,37 @@ def test_a_backlog_is_indexed_newest_first_and_results_come_in_pages(desk, monke
     assert [each["meeting"]["id"] for each in answers[-1]["found"]] == [ids[0], ids[2]]
     last = me.search("budget", offset=answers[-1]["next"])
     assert ([each["meeting"]["id"] for each in last["found"]], last["next"]) == (ids[3:], None)
+
+
+def test_a_deleted_meeting_leaves_no_term_in_the_files(desk):
+    me = Holder(desk).open()
+    desk.say("ZÉBRAFINCH")  # only the index spells it without the accent
+    assert me.find("zebrafinch") == ["[ZÉBRAFINCH]"]
+    desk.request("DELETE", "")
+    assert (me.find("zebrafinch"), terms(desk)) == ([], {})
+    if not desk.settings.database_url:
+        files = list(desk.settings.data_dir.glob("*.sqlite3*"))
+        assert files
+        assert not any(b"zebrafinch" in file.read_bytes() for file in files)
+
+
+def test_a_backup_brings_the_list_and_its_index_to_another_database(desk, tmp_path, monkeypatch):
+    source = Desk(Settings(data_dir=tmp_path / "source"), monkeypatch)
+    me = Holder(source).open()
+    source.say("Stará střecha", "屋根")
+    me.search("")
+    source.say("A later roof")
+    back_up(source.settings, tmp_path / "backup")
+    restore(desk.settings, tmp_path / "backup", "refuse")
+
+    me.desk, desk.id, desk.token = desk, source.id, source.token
+    assert terms(desk) == terms(source)
+    assert me.find("strech") + me.find("屋") + me.find("roof") == [
+        "Stará [střecha]",
+        "[屋]根",
+        "A later [roof]",
+    ]
+    desk.say("Undone by going back")
+    assert len(me.find("undone")) == 1
+    restore(desk.settings, tmp_path / "backup", "replace")
+    assert (me.find("undone"), len(me.find("roof"))) == ([], 1)

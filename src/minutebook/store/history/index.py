@@ -14,7 +14,7 @@ from sqlalchemy import Select, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from minutebook.errors import NotFoundError
-from minutebook.minutes.search import tokens
+from minutebook.minutes.search import terms
 from minutebook.store.book import Store, find_meeting
 from minutebook.store.review import review_if_edited
 from minutebook.store.tables import LineRow, MeetingRow, OutcomeRow, PointRow, UtteranceRow
@@ -107,7 +107,7 @@ def _refresh(store: Store, meeting_id: str) -> None:
         if changed := [row for row in rows if row["term"] in old]:
             session.execute(update(PostingRow), changed)
         if added := [row for row in rows if row["term"] not in old]:
-            session.execute(insert(PostingRow), added)
+            session.connection().execute(insert(PostingRow), added)
         session.merge(IndexedRow(meeting_id=meeting_id, version=version))
 
 
@@ -120,6 +120,6 @@ def _invert(lines: list[Line]) -> dict[bytes, str]:
     keys = defaultdict(list)
     for line in lines:
         key = line.key
-        for term in {token.term for token in tokens(line.text)}:
+        for term in terms(line.text):
             keys[term].append(key)
     return {term.encode(): " ".join(sorted(found)) for term, found in keys.items()}

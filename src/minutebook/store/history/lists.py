@@ -26,7 +26,8 @@ class Listed:
     token: str
 
     def url(self, kind: str, line_id: str) -> str:
-        return f"/m/{self.id}?{kind}={line_id}#{self.token}"
+        place = f"?{kind}={line_id}" if line_id else ""
+        return f"/m/{self.id}{place}#{self.token}"
 
 
 class PersonalList:

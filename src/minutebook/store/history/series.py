@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from minutebook.errors import NotFoundError
 from minutebook.meeting import Meeting
 from minutebook.minutes.outcomes.outcome import Outcome
-from minutebook.store import glossary, links, meetings, outcomes
+from minutebook.store import glossary, links, meetings, outcomes, topics
 from minutebook.store.book import Book, Store, find_meeting
 from minutebook.store.tables import OutcomeRow
 from minutebook.store.tables.history import CarriedRow
@@ -49,7 +49,9 @@ def start_next(
         )
     with store.write(new_id) as book:
         book.meeting.speaker_count = earlier.speaker_count
+        book.meeting.keeps_audio = earlier.keeps_audio
         glossary.restore(book, previous)
+        topics.carry_over(book, previous)
         _carry_actions(book, previous, previous_id, token)
         book.announce()
     return new_id, new_token
