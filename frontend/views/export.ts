@@ -1,7 +1,10 @@
 /** The Export menu. */
 
+import "./exporting/export.css";
 import { byId, element } from "../dom";
-import { attempt } from "./messages";
+import { copyRichText } from "./exporting/clipboard";
+import { printPage } from "./exporting/print";
+import { attempt, tell } from "./messages";
 import type { Session } from "./pane";
 
 const DOWNLOAD_MS = 60_000;
@@ -16,17 +19,62 @@ export function download(content: Blob, title: string | undefined, extension: st
 }
 
 export function mountExport({ api, connection, records }: Session): void {
-  function offer(button: string, path: string, extension: string): void {
-    byId(button).addEventListener("click", () => {
-      byId("export").hidePopover();
-      attempt(async () => {
-        await connection.saved();
-        const response = await api.request("GET", path);
-        download(await response.blob(), records.status?.title, extension);
-      });
-    });
+  const menu = byId("export");
+  const appendix = element("input", { type: "checkbox" });
+  const minutes = (extension: string) => `/minutes.${extension}?transcript=${appendix.checked}`;
+
+  async function fetchFile(path: string): Promise<Blob> {
+    await connection.saved();
+    return (await api.request("GET", path)).blob();
   }
 
-  offer("export-markdown", "/minutes.md", "md");
-  offer("export-json", "", "json");
+  async function save(path: string, extension: string): Promise<void> {
+    download(await fetchFile(path), records.status?.title, extension);
+  }
+
+  const fetchText = async (path: string) => (await fetchFile(path)).text();
+
+  async function copy(): Promise<void> {
+    await copyRichText(Promise.all([fetchText(minutes("html")), fetchText(minutes("md"))]));
+    tell("The minutes are copied. Paste them into an email or a document.");
+  }
+
+  function choice(label: string, hint: string, run: () => Promise<void>): HTMLButtonElement {
+    const note = element("span", { class: "hint" }, hint);
+    const button = element("button", { class: "choice" }, `${label} `, note);
+    button.addEventListener("click", () => {
+      menu.hidePopover();
+      attempt(run);
+    });
+    return button;
+  }
+
+  const word = choice("Word", "A DOCX file to send", () => save(minutes("docx"), "docx"));
+  word.autofocus = true;
+  menu.append(
+    group(
+      "Minutes",
+      word,
+      choice("Print", "On paper or as a PDF", async () => printPage(await fetchText(minutes("html")))),
+      choice("Copy", "To paste into an email", copy),
+      choice("Web page", "One HTML file", () => save(minutes("html"), "html")),
+      element("label", {}, appendix, "Add the transcript as an appendix"),
+    ),
+    group(
+      "Transcript",
+      choice("Text", "A line each", () => save("/transcript.txt", "txt")),
+      choice("WebVTT", "Captions", () => save("/transcript.vtt", "vtt")),
+      choice("SRT", "Subtitles", () => save("/transcript.srt", "srt")),
+    ),
+    group(
+      "For other programs",
+      choice("Markdown", "Minutes and transcript", () => save("/minutes.md", "md")),
+      choice("CSV", "Actions, for a spreadsheet", () => save("/actions.csv", "csv")),
+      choice("Meeting JSON", "Everything, to import again", () => save("", "json")),
+    ),
+  );
+}
+
+function group(name: string, ...controls: HTMLElement[]): HTMLElement {
+  return element("fieldset", {}, element("legend", {}, name), element("div", {}, ...controls));
 }

@@ -10,9 +10,8 @@ from typer import Argument, Option
 from minutebook.commands.processes import end_with_supervisor
 from minutebook.errors import InputError, MinutebookError
 from minutebook.flags import COMPUTE, MINUTES, SERVICE, SITE, SPEECH, STORE, with_settings
-from minutebook.formats import markdown, meeting_json, srt, txt, vtt
 from minutebook.languages import LANGUAGES
-from minutebook.meeting import DEFAULT_WORD_COUNT, MAX_SPEAKERS, WORD_COUNTS, Meeting
+from minutebook.meeting import DEFAULT_WORD_COUNT, MAX_SPEAKERS, WORD_COUNTS
 from minutebook.settings import Settings
 
 app = typer.Typer(
@@ -25,8 +24,6 @@ models = typer.Typer(help="Manage the models.", no_args_is_help=True)
 app.add_typer(models, name="models")
 torchserve = typer.Typer(help="Summarize in TorchServe.", no_args_is_help=True)
 app.add_typer(torchserve, name="torchserve")
-
-WRITERS = {"json": meeting_json, "md": markdown, "txt": txt, "vtt": vtt, "srt": srt}
 
 Language = Annotated[
     str | None, Option(envvar="MINUTEBOOK_LANGUAGE", help="A code such as en (default) or cs.")
@@ -99,13 +96,14 @@ def transcribe(
 ) -> None:
     """Print the transcript of each file."""
     from minutebook.commands.files import FileReader, transcript_of
+    from minutebook.commands.printing import print_meeting
 
     if len(files) > 1 and not tracks and format in ("vtt", "srt"):
         raise InputError(f"One {format} file holds one recording: give one file at a time.")
     reader = FileReader(settings, _known(language), speaker_count)
     for paths in [files] if tracks else [[path] for path in files]:
         meeting = reader.read_tracks(paths) if tracks else reader.read(paths[0])
-        _print(transcript_of(meeting), format, paths[0])
+        print_meeting(transcript_of(meeting), format, paths[0])
 
 
 @app.command()
@@ -113,7 +111,13 @@ def transcribe(
 def minutes(
     settings: Settings,
     files: Files,
-    format: Annotated[Literal["json", "md"], Option(envvar="MINUTEBOOK_FORMAT")] = "md",
+    format: Annotated[
+        Literal["json", "md", "docx", "html", "csv"], Option(envvar="MINUTEBOOK_FORMAT")
+    ] = "md",
+    transcript: Annotated[
+        bool | None,
+        Option(envvar="MINUTEBOOK_TRANSCRIPT", help="Append it. By default only md does."),
+    ] = None,
     language: Language = None,
     speaker_count: SpeakerCount = None,
     word_count: Annotated[
@@ -129,10 +133,12 @@ def minutes(
 ) -> None:
     """Print the minutes of a file."""
     from minutebook.commands.files import FileReader, minutes_of
+    from minutebook.commands.printing import check_output, print_meeting
 
+    check_output(format)
     reader = FileReader(settings, _known(language), speaker_count)
     meeting = reader.read_tracks(files) if tracks else reader.read(_only(files))
-    _print(minutes_of(meeting, settings, word_count), format, files[0])
+    print_meeting(minutes_of(meeting, settings, word_count), format, files[0], transcript)
 
 
 @app.command()
@@ -266,16 +272,6 @@ def _known(language: str | None) -> str | None:
     if language is not None and language not in LANGUAGES:
         raise InputError(f"--language: {language!r} is not a known code, such as en or cs.")
     return language
-
-
-def _print(meeting: Meeting, format: str, path: Path) -> None:
-    try:
-        text = WRITERS[format].write(meeting)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    # UTF-8 whatever the locale, as every one of these formats is.
-    sys.stdout.buffer.write(f"{text.removesuffix(chr(10))}\n".encode())
-    sys.stdout.flush()
 
 
 def main() -> None:

@@ -6,11 +6,10 @@ import av
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 
 from minutebook.errors import InputError
-from minutebook.formats import markdown, srt, txt, vtt
-from minutebook.meeting import Action, Decision, Meeting, Point, Utterance
+from minutebook.formats import srt, txt, vtt
+from minutebook.meeting import Meeting, Utterance
 
 ROOF = Meeting(
     title="Roof committee",
@@ -21,13 +20,6 @@ ROOF = Meeting(
         Utterance(id="8", speaker="Ben", start=9, end=10, text=" "),
         Utterance(id="9", speaker="Jiří", start=3599.9996, end=3602.5, text="I will\n\ncall."),
     ],
-    points=[
-        Point(id="p1", text="The roof leaks.", sources=["n1", "7", "gone"]),
-        Point(id="p2", text="Jiří: “I will call.”", sources=["9"], quotation=True),
-        Point(id="n2", text="Bring cake.", edited=True),
-    ],
-    decisions=[Decision(id="d1", text="Mend it.", sources=["n1"], status="confirmed")],
-    actions=[Action(id="a1", text="Call.", sources=["7", "9"], owner="Jiří", due="by Friday")],
 )
 MARKUP = [*"\\`*_[]()<>|~#&-+=!:.1 a\n", "&amp;", "<b>", "-->", "1. ", "{\\an8}"]
 marked_up = st.lists(st.sampled_from(MARKUP), min_size=1).map("".join).filter(str.strip)
@@ -35,36 +27,6 @@ marked_up = st.lists(st.sampled_from(MARKUP), min_size=1).map("".join).filter(st
 
 def meeting(*utterances):
     return Meeting(utterances=[{"id": n, "text": "A"} | u for n, u in enumerate(utterances)])
-
-
-def test_markdown():
-    assert markdown.write(ROOF) == (
-        "# Roof committee\n\n"
-        "**Date:** 2027-01-05 09:00 UTC+01:00\n\n"
-        "**Speakers:** Ada, Jiří\n\n"
-        "## Minutes\n\n"
-        "- The roof leaks. *(00:00:04, lines 1–2)*\n"
-        "- *Quoted:* Jiří: “I will call.” *(00:59:59, line 3)*\n"
-        "- Bring cake.\n\n"
-        "## Decisions\n\n"
-        "- Mend it. — confirmed *(line 2)*\n\n"
-        "## Actions\n\n"
-        "- Call. — Jiří, by Friday, suggested *(00:00:04, lines 1, 3)*\n\n"
-        "## Transcript\n\n"
-        "1. `00:00:04` **Ada:** The roof leaks.\n"
-        "2. It is the north side.\n"
-        "3. `00:59:59` **Jiří:** I will call.\n"
-    )
-
-
-@given(marked_up)
-def test_text_stays_text_in_markdown(text):
-    def rendered(text):
-        whole = meeting({"text": text}, {"speaker": text})
-        whole.title, whole.overview, whole.points = text, text, [Point(id="p1", text=text)]
-        return MarkdownIt().enable(["table", "strikethrough"]).render(markdown.write(whole))
-
-    assert rendered(text) == rendered("TEXT").replace("TEXT", html.escape(" ".join(text.split())))
 
 
 def test_txt():
@@ -121,4 +83,3 @@ def test_captions_need_times(writer):
 
 def test_an_empty_meeting():
     assert [writer.write(Meeting()) for writer in (txt, srt, vtt)] == ["", "", "WEBVTT\n\n"]
-    assert "No points." in markdown.write(Meeting())

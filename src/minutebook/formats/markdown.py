@@ -1,89 +1,66 @@
-"""The minutes as Markdown, with the transcript that they cite."""
+"""The minutes as Markdown."""
 
 import re
-from collections.abc import Sequence
-from datetime import datetime
 
-from minutebook.formats.lines import clock, credit, one_line, spoken
-from minutebook.meeting import Action, Meeting, Point, Utterance
+from minutebook.formats import document
+from minutebook.formats.document import Block, Bullets, Heading, Remark, Statement, Tasks
+from minutebook.formats.lines import one_line
+from minutebook.meeting import Meeting
 
 # Inline markup of CommonMark and of GitHub (tables, strike-through, maths), then block markers.
 _INLINE = re.compile(r"[\\`*_\[\]<>|~$#]|&(?=#?\w+;)")
 _LIST_MARKER = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[-+]))")
 
 
-def write(meeting: Meeting) -> str:
-    utterances = spoken(meeting)
-    line_of = {utterance.id: number for number, utterance in enumerate(utterances, 1)}
-
-    def cited(text: str, sources: Sequence[str]) -> str:
-        numbers = sorted({line_of[source] for source in sources if source in line_of})
-        return f"- {text} {_citation(numbers, utterances)}".rstrip()
-
-    points = [cited(_point(p), p.sources) for p in meeting.points if one_line(p.text)]
-    sections = {
-        "Agenda": "\n".join(f"- {escape(item)}" for item in meeting.agenda),
-        "Overview": escape(meeting.overview),
-        "Minutes": "\n".join(points) or "No points.",
-        "Decisions": "\n".join(
-            cited(_noted(d.text, [d.status]), d.sources) for d in meeting.decisions
-        ),
-        "Actions": "\n".join(cited(_action(a), a.sources) for a in meeting.actions),
-        "Transcript": "\n".join(f"{n}. {_line(u)}" for n, u in enumerate(utterances, 1))
-        or "Nothing was said.",
-    }
-    blocks = [f"# {escape(meeting.title) or 'Meeting'}"]
-    if meeting.started_at:
-        blocks.append(f"**Date:** {_date(meeting.started_at)}")
-    if present := dict.fromkeys(escape(attendee.name) for attendee in meeting.attendees):
-        blocks.append(f"**Present:** {', '.join(present)}")
-    if speakers := [s for s in dict.fromkeys(escape(u.speaker) for u in utterances) if s]:
-        blocks.append(f"**Speakers:** {', '.join(speakers)}")
-    blocks += [f"## {heading}\n\n{body}" for heading, body in sections.items() if body]
-    return "\n\n".join(blocks) + "\n"
+def write(meeting: Meeting, transcript: bool = True) -> str:
+    minutes = document.compose(meeting, transcript=transcript)
+    parts = [f"# {_inline(minutes.title)}"]
+    parts += [f"**{label}:** {_inline(value)}" for label, value in minutes.facts.items()]
+    parts += map(_block, minutes.blocks)
+    if minutes.transcript:
+        lines = (f"{number}. {_line(line)}" for number, line in enumerate(minutes.transcript, 1))
+        parts += ["## Transcript", "\n".join(lines)]
+    return "\n\n".join(parts) + "\n"
 
 
 def escape(text: str | None) -> str:
-    return _LIST_MARKER.sub(r"\g<0>\\", _INLINE.sub(r"\\\g<0>", one_line(text)))
+    """As one line that stays text, also at the start of a paragraph or an item."""
+    return _LIST_MARKER.sub(r"\g<0>\\", _inline(one_line(text)))
 
 
-def _date(moment: datetime) -> str:
-    text = moment.isoformat(" ", "minutes")
-    return f"{text[:16]} UTC{text[16:]}".removesuffix("+00:00")
+def _inline(text: str) -> str:
+    return _INLINE.sub(r"\\\g<0>", text)
 
 
-def _point(point: Point) -> str:
-    # Once a person has reworded a quotation, it may no longer be what was said.
-    label = "*Quoted:* " if point.quotation and not point.edited else ""
-    return label + escape(point.text)
+def _block(block: Block) -> str:
+    match block:
+        case Heading(level, text):
+            return f"{'#' * (level + 1)} {_inline(text)}"
+        case Statement():
+            return _statement(block)
+        case Bullets(items):
+            return "\n".join(f"- {_statement(item)}" for item in items)
+        case Tasks(tasks):
+            rows = [
+                document.ACTION_COLUMNS,
+                ["---"] * len(document.ACTION_COLUMNS),
+                *(
+                    [_statement(t.statement), _inline(t.owner), _inline(t.due), t.status]
+                    for t in tasks
+                ),
+            ]
+            return "\n".join(f"| {' | '.join(cells)} |" for cells in rows)
+        case Remark(text):
+            return f"*{text}*"
 
 
-def _action(action: Action) -> str:
-    due_date = action.due_date.isoformat() if action.due_date else None
-    return _noted(action.text, [action.owner, action.due, due_date, action.status])
+def _statement(statement: Statement) -> str:
+    caveat = f" — {_inline(statement.caveat)}" if statement.caveat else ""
+    citation = f" *({statement.citation})*" if statement.citation else ""
+    return escape(statement.text) + caveat + citation
 
 
-def _noted(text: str, notes: Sequence[str | None]) -> str:
-    return f"{escape(text)} — {', '.join(escape(note) for note in notes if note)}"
-
-
-def _citation(numbers: Sequence[int], utterances: Sequence[Utterance]) -> str:
-    """`*(00:04:10, lines 7–9, 12)*`: when the first source starts, and where they all are."""
-    if not numbers:
-        return ""
-    runs: list[list[int]] = []
-    for number in numbers:
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1].append(number)
-        else:
-            runs.append([number])
-    lines = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    starts = [start for n in numbers if (start := utterances[n - 1].start) is not None]
-    time = f"{clock(min(starts))}, " if starts else ""
-    return f"*({time}{'lines' if len(numbers) > 1 else 'line'} {lines})*"
-
-
-def _line(utterance: Utterance) -> str:
-    time = "" if utterance.start is None else f"`{clock(utterance.start)}` "
-    speaker = escape(credit(utterance))
-    return f"{time}{f'**{speaker}:** ' if speaker else ''}{escape(utterance.text)}"
+def _line(line: document.TranscriptLine) -> str:
+    time = f"`{line.time}` " if line.time else ""
+    speaker = f"**{_inline(line.speaker)}:** " if line.speaker else ""
+    return time + speaker + escape(line.text)

@@ -3,7 +3,6 @@
 import json
 import math
 import re
-from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -26,18 +25,6 @@ def write(meeting: Meeting) -> str:
     text = json.dumps(meeting.model_dump(mode="json"), ensure_ascii=False)
     # JSON allows these line breaks inside a string, but tools that read by the line split at them.
     return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text)
-
-
-def read(path: Path) -> Meeting:
-    from minutebook.formats import reading
-
-    try:
-        with path.open("rb") as file:
-            return reading.read(file.read(reading.MAX_BYTES + 1))
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def parse(text: str) -> Any:

@@ -35,6 +35,8 @@ _OTHER_DOCUMENTS = {
 }
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _JSON = re.compile(r'\s*+(?:\{\s*+(?:["\'}]|\w+\s*:|$)|\[\s*+(?:[\[{"\]]|$))')
+# The byte-order marks of files that were joined end to end, and a terminal's colour codes.
+_UNSEEN = re.compile(r"\ufeff|\x1b\[[\d;]{0,20}m")
 _WEB_PAGE = re.compile(r"\s*+<(?:!doctype|html|\?xml)", re.IGNORECASE)
 
 
@@ -96,8 +98,7 @@ def _decoded(content: bytes) -> str:
 def _lines(text: str) -> list[Line]:
     lines: list[Line] = []
     previous = 0
-    # Files that were joined end to end have a byte-order mark in the middle.
-    for number, raw in enumerate(text.replace("\ufeff", "").splitlines(), 1):
+    for number, raw in enumerate(_UNSEEN.sub("", text).replace("\xa0", " ").splitlines(), 1):
         if stripped := raw.strip():
             lines.append(Line(number, stripped, number - previous - 1))
             previous = number

@@ -1,9 +1,8 @@
 """A meeting as a whole. Its token guards these routes and all that are nested in them."""
 
-from flask import Blueprint, Response
+from flask import Blueprint
 
 from minutebook.errors import InputError
-from minutebook.formats import markdown
 from minutebook.meeting import Meeting
 from minutebook.store import (
     meetings,
@@ -20,6 +19,7 @@ from minutebook.web import (
     audio_routes,
     bodies,
     card_routes,
+    export_routes,
     media_routes,
     outcome_routes,
     series_routes,
@@ -38,6 +38,7 @@ routes.register_blueprint(series_routes.routes)
 routes.register_blueprint(sharing_routes.routes)
 routes.register_blueprint(audio_routes.routes)
 routes.register_blueprint(media_routes.routes)
+routes.register_blueprint(export_routes.routes)
 routes.register_blueprint(text_routes.routes)
 routes.register_blueprint(outcome_routes.routes)
 routes.register_blueprint(topic_routes.routes)
@@ -49,13 +50,6 @@ routes.register_blueprint(card_routes.routes)
 def as_json(meeting_id: str) -> Meeting:
     """The whole meeting."""
     return read_whole(meeting_id)
-
-
-@routes.get("/minutes.md")
-@operation(gives="text/markdown")
-def as_markdown(meeting_id: str) -> Response:
-    """The minutes and the transcript as Markdown."""
-    return Response(markdown.write(read_whole(meeting_id)), mimetype="text/markdown")
 
 
 @routes.get("/changes")

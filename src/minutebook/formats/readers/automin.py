@@ -30,4 +30,5 @@ def read(lines: Sequence[Line]) -> Meeting:
             turns[-1].parts.append(text)
         elif text:
             turns.append(Turn(turns[-1].speaker, parts=[text]))
-    return meeting_of(opening(before) + turns)
+    # The corpus has no titles, and some of its transcripts open without a speaker.
+    return meeting_of(opening(before, fewest_words=1) + turns)

@@ -16,13 +16,16 @@ from minutebook.formats.readers.turns import Line, Turn
 _STAMP = r"-?\d{1,9}(?::-?\d{1,2}){1,2}(?:[.,]-?\d{1,9})?"
 _TIMING = re.compile(rf"({_STAMP})\s*+-->\s*+({_STAMP})(?:\s++[A-Za-z]\w*+:\S++)*+")
 _MEANT_AS_TIMING = re.compile(r"\d+:\d+:\d+[.,]\d+(?:\s*+(?:[-–—>→]|\d+:)|$)|\S{0,9}:\S{1,12} ?-->")
+_ANY_TIMING = re.compile(
+    r"(?:-?\d{1,9}[:.,]){2,3}-?\d{1,9}\s*+(?:-->|[-–—>→,]{1,4}\s*+[\d:]{5,12}[.,]\d{1,3}$)"
+)
 _IDENTIFIER = re.compile(r"\d{1,9}|[0-9a-f-]{36}\S{0,20}")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 # In `a < b`, the bracket is speech.
 _NO_TAG = re.compile(
     r"<(?!/?(?:[biu]|c|v|lang|ruby|rt|font|span)(?:[. \t][^<>]{0,200})?>|[\d:.]{5,20}>)", re.I
 )
-_STYLE_OVERRIDE = re.compile(r"\{\\[^{}]{0,100}\}")
+_SUBRIP_STYLE = re.compile(r"\{\\[^{}]{0,100}\}")
 _VOICE = re.compile(r"(?=<v[. \t])")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _BAD_TIMES = "a caption's times should look like 00:01:05.000 --> 00:01:09.000"
@@ -36,11 +39,7 @@ class Block:
 
 def starts_early(lines: Sequence[Line]) -> bool:
     """Whether cues begin at the top, or under no more than a heading."""
-    return any(
-        "-->" in line.text and (_TIMING.match(line.text) or _MEANT_AS_TIMING.match(line.text))
-        for line in lines[:20]
-        if not line.text.startswith("[")
-    )
+    return any(_ANY_TIMING.match(line.text) for line in lines[:20])
 
 
 def has_header(lines: Sequence[Line]) -> bool:
@@ -49,6 +48,9 @@ def has_header(lines: Sequence[Line]) -> bool:
 
 def blocks(lines: Sequence[Line]) -> list[Block]:
     timed = [bool(_TIMING.fullmatch(line.text)) for line in lines] + [False]
+    for line, is_timing in zip(lines, timed, strict=False):
+        if not is_timing and _MEANT_AS_TIMING.match(line.text):
+            raise line.fault(_BAD_TIMES)
     first = timed.index(True) if any(timed) else 0
     numbered = first > 0 and bool(_IDENTIFIER.fullmatch(lines[first - 1].text))
     is_webvtt = has_header(lines)
@@ -59,15 +61,16 @@ def blocks(lines: Sequence[Line]) -> list[Block]:
             found.append(Block(line))
             payload = found[-1].payload
             continue
-        if _MEANT_AS_TIMING.match(line.text):
-            raise line.fault(_BAD_TIMES)
         if payload is None:
             continue
         counter = bool(_IDENTIFIER.fullmatch(line.text))
         if timed[index + 1]:
             # An identifier stands nearer to its own cue than to the one before.
-            nearer = line.blanks_before - lines[index + 1].blanks_before
-            if (nearer > 0 and (counter or is_webvtt)) or (nearer == 0 and counter and numbered):
+            above, below = line.blanks_before, lines[index + 1].blanks_before
+            if counter and (above > below or (above == below and numbered)):
+                continue
+            # WebVTT allows any words as one, so here the spacing must leave no doubt.
+            if is_webvtt and above > 2 * below and (payload or not below):
                 continue
         if line.blanks_before and is_webvtt and _NOT_A_CUE.match(line.text):
             payload = None
@@ -87,7 +90,9 @@ def cues(found: Sequence[Block]) -> list[Turn]:
     tidy = ["WEBVTT"]
     for index, (block, pair) in enumerate(zip(found, stamps, strict=True)):
         timing = " --> ".join(_standard(stamp, unpadded) for stamp in pair)
-        text = _STYLE_OVERRIDE.sub("", "\n".join(block.payload)).replace("-->", "--&gt;")
+        text = "\n".join(block.payload).replace("-->", "--&gt;")
+        if "," in pair[0]:
+            text = _SUBRIP_STYLE.sub("", text)
         voices = [voice.strip() for voice in _VOICE.split(_NO_TAG.sub("&lt;", text))]
         for voice in [voice for voice in voices if voice.strip("- ")] or [""]:
             tidy += ["", str(index), timing, *filter(None, voice.split("\n"))]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from minutebook.formats.readers import names
-from minutebook.formats.readers.turns import Line, Turn, opening, seconds
+from minutebook.formats.readers.turns import Line, Turn, count_from_the_start, opening, seconds
 
 _TIME = re.compile(r"\d{1,4}:\d[\d:]{0,6}")
 
@@ -22,7 +22,7 @@ def find(lines: Sequence[Line]) -> dict[int, str]:
             continue
         if not name or len(before) - len(name) > 1 or before.endswith("\t"):
             wide[line.number] = name
-        elif names.is_name(name) and not name.endswith(":"):
+        elif names.is_name(name) and ":" not in name:
             narrow[line.number] = name
     # Speech can end in a time too ("Friday 10:30"), but with one space before it. So one space
     # counts only after a known name, or in a file whose spaces have been tidied away.
@@ -32,7 +32,9 @@ def find(lines: Sequence[Line]) -> dict[int, str]:
 
 def outweigh_labels(headers: dict[int, str], lines: Sequence[Line]) -> bool:
     """Whether the file is laid out by these headers, and not as `Name: text`."""
-    first = min(headers, default=0)
+    if not headers:
+        return False
+    first = min(headers)
     labels = names.count_named([line.text for line in lines if line.number > first])
     return sum(1 if name else 0.5 for name in headers.values()) > labels / 2
 
@@ -52,4 +54,5 @@ def turns(lines: Sequence[Line], headers: dict[int, str]) -> list[Turn]:
             found[-1].parts.append(line.text)
         else:
             before.append(line)
+    count_from_the_start(found)
     return opening(before) + found

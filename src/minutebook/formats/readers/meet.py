@@ -39,7 +39,7 @@ def read(lines: Sequence[Line]) -> Meeting:
     if again := next((line for line in lines[end:] if _TIME.fullmatch(line.text)), None):
         raise again.fault("a second transcript begins here; put each in a file of its own")
     turns = typed.turns(
-        [line for line in lines[start:end] if not line.text.startswith(_DISCLAIMER)]
+        [line for line in lines[start:end] if not line.text.startswith(_DISCLAIMER)], wrapped=False
     )
     if timed < len(lines):
         for turn in turns:

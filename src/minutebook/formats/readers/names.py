@@ -8,6 +8,7 @@ from typing import NamedTuple
 from minutebook.formats.readers.turns import ends_sentence
 
 MAX_NAME_CHARACTERS = 100
+_MAX_WORDS = 8
 
 # A colon inside brackets belongs to the name. One in a time or an address parts nothing.
 _LABEL = re.compile(
@@ -16,7 +17,8 @@ _LABEL = re.compile(
     r"(?:：|:(?!//|(?<=\d:)\d))"
 )
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_NEVER_IN_A_NAME = re.compile(r'^["“{<#]|[?!。，？！;={}]')
+_CODE = re.compile(r'^["“].*["”]$|^<|[={}]')
+_SENTENCE_MARKS = re.compile("[?!;。，？！]")
 _PARTICLES = re.compile(
     r"al|and|bin|binti|da|das|de|del|della|den|der|di|dos|du|el|la|le|of|ten|ter|van|von|y|zu"
     r"|(?:al-|el-|[dl]['’]|[ie])[A-Z].*"
@@ -47,7 +49,7 @@ def labelled(text: str) -> Said:
     """Parted at the colon, if what stands before it could be a name at all."""
     found = _LABEL.match(text)
     label = found[1].strip() if found else ""
-    if not found or not label or _NEVER_IN_A_NAME.search(label) or _HEADINGS.fullmatch(label):
+    if not found or not label or _CODE.search(label) or _HEADINGS.fullmatch(label):
         return Said(None, text)
     if label.startswith("[") and _BRACKETED.fullmatch(label):
         label = label[1:-1]
@@ -59,14 +61,21 @@ def is_name(label: str) -> bool:
     words = _BRACKETED.sub(" ", label).split()
     return (
         len(label) <= MAX_NAME_CHARACTERS
-        and len(words) <= 8
+        and len(words) <= _MAX_WORDS
+        and not _SENTENCE_MARKS.search(" ".join(words))
         and any(character.isalpha() for character in label)
         and all(not word[0].islower() or _PARTICLES.fullmatch(word) for word in words)
     )
 
 
+def _is_phrase(label: str) -> bool:
+    bare = _BRACKETED.sub(" ", label)
+    marked = _SENTENCE_WORDS.search(bare) or _SENTENCE_MARKS.search(bare)
+    return bool(marked) or len(bare.split()) > _MAX_WORDS
+
+
 def count_named(texts: Sequence[str]) -> int:
-    return sum(1 for text in texts if (label := labelled(text).speaker) and is_name(label))
+    return sum(1 for said in attribute(texts, wrapped=True) if said.speaker)
 
 
 def attribute(texts: Sequence[str], *, wrapped: bool = False) -> list[Said]:
@@ -76,14 +85,17 @@ def attribute(texts: Sequence[str], *, wrapped: bool = False) -> list[Said]:
     """
     candidates = [labelled(text) for text in texts]
     counts = Counter(said.speaker for said in candidates if said.speaker)
-    names = {label for label in counts if is_name(label)}
-    nearly_all = counts.total() >= 0.8 * len(texts)
+    names = set(filter(is_name, counts))
+    phrases = set(filter(_is_phrase, counts.keys() - names))
+    heading = next((i for i, said in enumerate(candidates) if said.speaker), 0) if wrapped else 0
+    nearly_all = counts.total() >= 0.8 * (len(texts) - heading)
+    by_machine = not wrapped and counts.total() == len(texts) >= 10
 
     def is_speaker(label: str, index: int) -> bool:
         if label in names:
             return True
-        if len(label.split()) > 8 or _SENTENCE_WORDS.search(_BRACKETED.sub(" ", label)):
-            return nearly_all and counts[label] > 1
+        if label in phrases:
+            return nearly_all and (counts[label] > 1 or by_machine)
         if counts[label] > 1:
             return True
         in_a_sentence = wrapped and names and index and not ends_sentence(texts[index - 1])

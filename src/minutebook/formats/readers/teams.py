@@ -26,12 +26,15 @@ def recognizes(lines: Sequence[Line]) -> bool:
 def read(lines: Sequence[Line]) -> Meeting:
     found = {number: name for number, name in headers.find(lines).items() if name}
     speakers = set(found.values())
-    in_paragraphs = any(line.blanks_before for line in lines if line.number in found)
+    # How many blank lines part the lines of one turn. In text that was copied out, turns may be
+    # no further apart than that.
+    inside = min((b.blanks_before for a, b in pairwise(lines) if a.number in found), default=0)
+    in_paragraphs = any(line.blanks_before > inside for line in lines if line.number in found)
     present: dict[str, Attendee] = {}
     kept = list(lines[:1])
     for above, line in pairwise(lines):
         # Inside a turn, "Ben joined the meeting" is what someone said.
-        apart = above.number not in found and (line.blanks_before or not in_paragraphs)
+        apart = line.blanks_before > inside if in_paragraphs else above.number not in found
         notice = _NOTICE.fullmatch(line.text) if apart else None
         if notice and (in_paragraphs or notice[1] in speakers or names.is_name(notice[1])):
             present.setdefault(notice[1], Attendee(name=notice[1]))

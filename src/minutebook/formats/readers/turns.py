@@ -1,6 +1,7 @@
 """What the readers share: a file's lines, the turns found in them, and their times."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -17,7 +18,9 @@ JOINED_SENTENCE_CHARACTERS = 1000
 
 _SPOKEN_CHARACTERS_PER_SECOND = 12
 _HEADING_WORDS = 20
+_HEADING_LINES = 20
 _HALF_A_DAY = 12 * 3600
+_LATEST_START = 5 * 3600
 _TIME = re.compile(
     r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d{1,6})?)(?:\s?([ap])\.?\s?m\.?)?", re.IGNORECASE
 )
@@ -44,7 +47,12 @@ class Turn:
 
     @property
     def text(self) -> str:
-        return one_line(" ".join(" ".join(self.parts).split()))
+        return _tidy(" ".join(self.parts))
+
+
+def _tidy(text: str) -> str:
+    """Composed, so that a name is one name however its accents were typed."""
+    return unicodedata.normalize("NFC", one_line(" ".join(text.split())))
 
 
 def seconds(time: str, line: Line) -> float:
@@ -80,18 +88,28 @@ class WallClock:
         return max(self._elapsed, 0)
 
 
+def count_from_the_start(turns: Sequence[Turn]) -> None:
+    """Where the first time is too late to be anything but a time of day."""
+    timed = [(turn, turn.start) for turn in turns if turn.start is not None]
+    if timed and timed[0][1] >= _LATEST_START:
+        clock = WallClock()
+        for turn, start in timed:
+            turn.start = clock.elapsed(start)
+
+
 def ends_sentence(text: str) -> bool:
     """An ellipsis does not: captions use it for a sentence that goes on."""
     text = text.rstrip("\"'”’»)] ")
     return text.endswith(tuple(".?!。？！؟।")) and not text.endswith("...")
 
 
-def opening(lines: Iterable[Line]) -> list[Turn]:
+def opening(lines: Sequence[Line], *, fewest_words: int = _HEADING_WORDS) -> list[Turn]:
     """Of the lines before the first turn, those that are speech and not a title or a date."""
     return [
         Turn(None, parts=[line.text])
         for line in lines
-        if ends_sentence(line.text) and len(line.text.split()) >= _HEADING_WORDS
+        if len(lines) > _HEADING_LINES
+        or (ends_sentence(line.text) and len(line.text.split()) >= fewest_words)
     ]
 
 
@@ -134,7 +152,7 @@ def meeting_of(turns: Sequence[Turn], **fields: Any) -> Meeting:
     for turn in turns:
         if text := turn.text:
             kind = _kind(turn)
-            speaker = one_line(" ".join((turn.speaker or "").split()))
+            speaker = _tidy(turn.speaker or "")
             utterances.append(
                 Utterance(
                     id=str(len(utterances) + 1),

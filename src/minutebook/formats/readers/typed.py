@@ -7,7 +7,7 @@ from minutebook.formats.readers import names
 from minutebook.formats.readers.turns import (
     Line,
     Turn,
-    WallClock,
+    count_from_the_start,
     ends_sentence,
     meeting_of,
     opening,
@@ -19,14 +19,13 @@ _TIME = r"\d{1,4}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?(?: ?[AaPp][Mm]\b)?"
 _TIME_FIRST = re.compile(
     rf"([\[(])?({_TIME})(?: ?(?:-->|[-–]) ?{_TIME})?(?(1)[\])]:?|(?=\s|$))\s*+(?:[-–|]\s++)?"
 )
+_BARE_TIME = re.compile(_TIME)
 _TIME_AFTER_NAME = re.compile(rf"([^:\[]{{1,100}}?) ?[\[(]({_TIME})[\])](?::|$)")
-_MARKDOWN = re.compile(r"^#{1,6} |^\*(?=[^* ].*\*$)")
-_BOLD = re.compile(r"\*\*([^*]{1,300})\*\*")
+_MARKDOWN = re.compile(r"^#{1,6} |^\*(?=[^* ].*\*$)| \{#[\w:-]{1,80}\}$")
+_BOLD = re.compile(r"^([-*] |\[[\d:]{4,9}\] )?\*\*([^*]{1,300})\*\*")
 _RULE = re.compile(r"[-_=* ]{3,}")
 _TITLE_FIELD = re.compile(r"(?:title|meeting|subject|topic): *", re.IGNORECASE)
 _TITLE_CHARACTERS = 120
-# A first time later than this is taken for a time of day.
-_LATEST_START = 5 * 3600
 
 
 def recognizes(lines: Sequence[Line]) -> bool:
@@ -37,7 +36,12 @@ def recognizes(lines: Sequence[Line]) -> bool:
     recurring = len({turn.speaker for turn in marked}) < len(marked)
     spoken = sum(len(turn.parts) for turn in marked)
     dense = len(marked) * (40 if recurring else 4) >= len(lines)
-    return dense and (len(lines) - spoken <= 20 or 2 * spoken >= len(lines))
+    # Settings have colons too, but no names, times or sentences.
+    is_talk = recurring or any(
+        not turn.speaker or names.is_name(turn.speaker) or ends_sentence(turn.text)
+        for turn in marked
+    )
+    return is_talk and dense and (len(lines) - spoken <= 20 or 2 * spoken >= len(lines))
 
 
 def read(lines: Sequence[Line]) -> Meeting:
@@ -57,28 +61,32 @@ def without_markdown(lines: Sequence[Line]) -> list[Line]:
     for line in lines:
         text = line.text
         if text[0] in "#*-_=[":
-            text = _BOLD.sub(r"\1", _MARKDOWN.sub("", text), count=1).strip()
+            text = _BOLD.sub(r"\1\2", _MARKDOWN.sub("", text)).strip()
         if text and not _RULE.fullmatch(text):
             plain.append(line if text == line.text else line._replace(text=text))
     return plain
 
 
-def turns(lines: Sequence[Line]) -> list[Turn]:
+def turns(lines: Sequence[Line], *, wrapped: bool = True) -> list[Turn]:
     """A line with no name and no time goes on from the one above. A time alone heads the turns."""
     timed = [_timed(line) for line in lines]
-    texts = iter(names.attribute([text for _, text in timed if text], wrapped=True))
+    wrapped = wrapped and not all(time for time, _ in timed)
+    texts = iter(names.attribute([text for _, text in timed if text], wrapped=wrapped))
     said = [next(texts) if text else names.Said(None, "") for _, text in timed]
-    if _opens_with_a_title(said) and not timed[0][0]:
+    if wrapped and _opens_with_a_title(said) and not timed[0][0]:
         said[0] = names.Said(None, lines[0].text)
-    stamped = 2 * sum(1 for time, _ in timed if time) > len(lines)
+    stamped = 2 * sum(1 for line in lines if _BARE_TIME.match(line.text)) > len(lines)
+    # One time on a line of its own is when the meeting was held.
+    alone = [time for time, text in timed if time and not text]
+    heads_turns = len(alone) > 1 or any(time.startswith("00:") for time in alone)
     before: list[Line] = []
     found: list[Turn] = []
     heading: float | None = None
     for line, (time, _), (speaker, text) in zip(lines, timed, said, strict=True):
         if time and not (speaker or text):
-            heading = seconds(time, line)
+            heading = seconds(time, line) if heads_turns else None
         # A wrapped line may well begin "10:30 on Friday".
-        elif speaker or (time and (stamped or line.text[0] == "[")):
+        elif speaker or (time and (stamped or line.text[0] in "[(")):
             found.append(Turn(speaker, seconds(time, line) if time else heading, parts=[text]))
         elif found:
             found[-1].parts.append(line.text)
@@ -86,7 +94,7 @@ def turns(lines: Sequence[Line]) -> list[Turn]:
             before.append(line)
         else:
             found.append(Turn(None, heading, parts=[line.text]))
-    _from_the_start([turn for turn in found if turn.start is not None])
+    count_from_the_start(found)
     return opening(before) + found
 
 
@@ -109,10 +117,3 @@ def _opens_with_a_title(said: Sequence[names.Said]) -> bool:
         and all(each.speaker != label for each in rest)
         and 2 * sum(ends_sentence(each.text) for each in rest) > len(rest)
     )
-
-
-def _from_the_start(timed: Sequence[Turn]) -> None:
-    if timed and (timed[0].start or 0) >= _LATEST_START:
-        clock = WallClock()
-        for turn in timed:
-            turn.start = clock.elapsed(turn.start or 0)

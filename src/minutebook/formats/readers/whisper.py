@@ -66,7 +66,7 @@ def _without_scores(entry: Any) -> Any:
 
 def _code(language: str) -> str | None:
     """OpenAI's service gives the language's name."""
-    if not (given := language.lower()):
+    if not (given := language.strip().lower()):
         return None
     for code, name in LANGUAGES.items():
         if given == name.lower() or given.split("-")[0] == code:

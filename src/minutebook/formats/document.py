@@ -1,0 +1,229 @@
+"""The minutes as a document: what it says and in what order, for Markdown, DOCX and HTML alike."""
+
+import calendar
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from minutebook.formats.lines import clock, credit, one_line, spoken
+from minutebook.meeting import Action, Meeting, Point, Topic
+from minutebook.minutes.topics.sections import Section, sections
+from minutebook.minutes.words import sentences
+
+ACTION_COLUMNS = ("Action", "Owner", "Due", "Status")
+
+# What XML cannot hold, and overrides that would turn the text after them backwards.
+_UNSAFE = re.compile("[\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
+_UNNAMED = re.compile(r"(?:unknown )?speaker(?:[ _]\d+)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int  # 1 is the highest under the title
+    text: str
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    caveat: str = ""  # what a reader must not miss
+    citation: str = ""
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: list[Statement]
+
+
+@dataclass(frozen=True)
+class Task:
+    statement: Statement
+    owner: str
+    due: str
+    status: str
+
+
+@dataclass(frozen=True)
+class Tasks:
+    rows: list[Task]
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Small print."""
+
+    text: str
+
+
+Block = Heading | Statement | Bullets | Tasks | Remark
+
+
+@dataclass(frozen=True)
+class TranscriptLine:
+    time: str
+    speaker: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Document:
+    """Each string is one line of plain text. The transcript's lines are numbered from 1."""
+
+    title: str
+    language: str
+    facts: dict[str, str]
+    blocks: list[Block]
+    transcript: list[TranscriptLine]
+
+
+def compose(meeting: Meeting, *, transcript: bool) -> Document:
+    """With the transcript as an appendix, citations give its line numbers as well as a time."""
+    cite = _Citations(meeting, numbered=transcript)
+    blocks = [*_outcomes(meeting, cite), Heading(1, "Discussion"), *_discussion(meeting, cite)]
+    suggested = "suggested" in {d.status for d in meeting.decisions} | {
+        a.status for a in meeting.actions
+    }
+    remarks = {
+        "Suggested items were drawn from the transcript, and nobody has confirmed them.": suggested,
+        "A time in brackets tells how far into the meeting the matter came up.": cite.gave_a_time,
+    }
+    if small_print := " ".join(remark for remark, applies in remarks.items() if applies):
+        blocks.append(Remark(small_print))
+    lines = [
+        TranscriptLine("" if u.start is None else clock(u.start), _plain(credit(u)), _plain(u.text))
+        for u in (spoken(meeting) if transcript else [])
+    ]
+    title = _plain(meeting.title) or "Meeting"
+    return Document(title, meeting.language.replace("_", "-"), _facts(meeting), blocks, lines)
+
+
+def is_right_to_left(text: str) -> bool:
+    """By its first letter, as a browser decides."""
+    classes = map(unicodedata.bidirectional, text)
+    return next((found for found in classes if found in ("L", "R", "AL")), "L") != "L"
+
+
+class _Citations:
+    def __init__(self, meeting: Meeting, numbered: bool) -> None:
+        self._lines = {line.id: (number, line) for number, line in enumerate(spoken(meeting), 1)}
+        self._numbered = numbered
+        self.gave_a_time = False
+
+    def __call__(self, sources: Sequence[str], *, quoted: bool = False, timed: bool = True) -> str:
+        """`00:04:10, lines 7–9, 12`: when the first source starts, and where they all are."""
+        cited = dict(self._lines[source] for source in sources if source in self._lines)
+        parts = ["quoted"] if quoted else []
+        if timed and (starts := [line.start for line in cited.values() if line.start is not None]):
+            parts.append(clock(min(starts)))
+            self.gave_a_time = True
+        if self._numbered and cited:
+            parts.append(f"{'lines' if len(cited) > 1 else 'line'} {_runs(sorted(cited))}")
+        return ", ".join(parts)
+
+
+def _runs(numbers: Sequence[int]) -> str:
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def _facts(meeting: Meeting) -> dict[str, str]:
+    facts = {
+        "Date": _moment(meeting.started_at) if meeting.started_at else "",
+        "Present": _present(meeting),
+        "Draft": "The meeting was still going on." if meeting.state == "recording" else "",
+    }
+    return {label: value for label, value in facts.items() if value}
+
+
+def _present(meeting: Meeting) -> str:
+    listed = [attendee.name for attendee in meeting.attendees]
+    heard = [line.speaker for line in spoken(meeting) if line.kind != "gap"]
+    everyone = [name for name in dict.fromkeys(map(_plain, [*listed, *heard])) if name]
+    names = [name for name in everyone if not _UNNAMED.fullmatch(name)]
+    # Beside a list of attendees, a voice with no name is probably one of them.
+    if (unnamed := len(everyone) - len(names)) and not listed:
+        names.append(f"{unnamed} unnamed speaker{'s' if unnamed > 1 else ''}")
+    return ("; " if any("," in name for name in names) else ", ").join(names)
+
+
+def _outcomes(meeting: Meeting, cite: _Citations) -> Iterator[Block]:
+    if overview := _plain(meeting.overview):
+        yield Heading(1, "Overview")
+        yield Statement(overview, citation=cite(meeting.overview_sources, timed=False))
+    if decisions := [decision for decision in meeting.decisions if _plain(decision.text)]:
+        caveats = {"suggested": "Suggested, not confirmed", "confirmed": ""}
+        yield Heading(1, "Decisions")
+        yield Bullets(
+            [Statement(_plain(d.text), caveats[d.status], cite(d.sources)) for d in decisions]
+        )
+    if actions := [action for action in meeting.actions if _plain(action.text)]:
+        yield Heading(1, "Actions")
+        yield Tasks([_task(action, cite) for action in actions])
+    # Agenda items that are topics are headings below.
+    titles = {topic.title for topic in meeting.topics if topic.origin == "agenda"}
+    if not titles and meeting.agenda:
+        yield Heading(1, "Agenda")
+        yield Bullets([Statement(_plain(item)) for item in meeting.agenda])
+
+
+def _task(action: Action, cite: _Citations) -> Task:
+    carried = f"Carried over from {_plain(action.carried_from)}" if action.carried_from else ""
+    due = _plain(action.due)
+    if action.due_date:
+        day = _day(action.due_date)
+        due = day if due in ("", day, action.due_date.isoformat()) else f"{due} ({day})"
+    statement = Statement(_plain(action.text), carried, cite(action.sources))
+    return Task(statement, _plain(action.owner), due, action.status.capitalize())
+
+
+def _discussion(meeting: Meeting, cite: _Citations) -> Iterator[Block]:
+    found = [section for section in sections(meeting) if section.topic or _written(section)]
+    if not found:
+        yield Remark("No points.")
+    for section in found:
+        topic, points = section.topic, _written(section)
+        if topic:
+            yield Heading(2, _plain(section.heading) or "Other matters")
+            if _adds_to(topic, points, meeting):
+                yield Statement(_plain(topic.summary), citation=cite(topic.sources))
+            elif not points:
+                yield Remark("Nothing was minuted." if topic.ranges else "Not discussed.")
+        if points:
+            # Once a person has reworded a quotation, it may no longer be what was said.
+            citations = [cite(p.sources, quoted=p.quotation and not p.edited) for p in points]
+            yield Bullets(
+                [Statement(_plain(p.text), "", c) for p, c in zip(points, citations, strict=True)]
+            )
+
+
+def _written(section: Section) -> list[Point]:
+    return [point for point in section.points if _plain(point.text)]
+
+
+def _adds_to(topic: Topic, points: Sequence[Point], meeting: Meeting) -> bool:
+    """A note made of sentences from its points and the decisions would only repeat them."""
+    summary = _plain(topic.summary)
+    if topic.edited or not points:
+        return bool(summary)
+    shown = " ".join([*(p.text for p in points), *(d.text for d in meeting.decisions)])
+    return any(part.rstrip(".") not in shown for part in sentences(summary, meeting.language))
+
+
+def _plain(text: str | None) -> str:
+    return one_line(_UNSAFE.sub("", text or ""))
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {calendar.month_name[day.month]} {day.year}"
+
+
+def _moment(moment: datetime) -> str:
+    zone = f"UTC{moment.isoformat(timespec='minutes')[16:]}".removesuffix("+00:00")
+    return f"{moment:%A} {_day(moment)}, {moment:%H:%M} ({zone})"

@@ -1,0 +1,168 @@
+"""The minutes as a Word document."""
+
+import io
+import unicodedata
+from datetime import UTC, datetime
+from functools import cache
+from itertools import groupby
+
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Emu
+from docx.text.paragraph import Paragraph
+
+from minutebook.formats import document, word_styles
+from minutebook.formats.document import Block, Bullets, Heading, Remark, Statement, Task, Tasks
+from minutebook.meeting import Meeting
+
+_COLUMN_SHARES = (0.48, 0.18, 0.21, 0.13)
+_LONGEST_PROPERTY = 255
+_FOOTER_CHARACTERS = 80
+
+
+def write(meeting: Meeting, transcript: bool = False) -> bytes:
+    return _Writer(document.compose(meeting, transcript=transcript)).finished()
+
+
+class _Writer:
+    def __init__(self, minutes: document.Document) -> None:
+        self._minutes = minutes
+        self._file = file = word_styles.blank(minutes.language)
+        # python-docx searches all styles for each name, and all paragraphs for the end. So ids are
+        # remembered, and everything goes before this last paragraph.
+        self._style_id = cache(lambda name: file.styles[name].style_id)
+        self._end = file.add_paragraph()
+
+    def finished(self) -> bytes:
+        minutes = self._minutes
+        self._statement(self._paragraph("Title"), Statement(minutes.title))
+        for label, value in minutes.facts.items():
+            paragraph = self._paragraph("Meeting Detail")
+            self._add(paragraph, f"{label}: ", "Strong")
+            self._add(paragraph, value)
+        for block in minutes.blocks:
+            self._block(block)
+        if minutes.transcript:
+            self._appendix()
+        self._file.element.body.remove(self._end._p)
+        self._footer()
+        about = self._file.core_properties
+        about.title, about.language = minutes.title[:_LONGEST_PROPERTY], minutes.language
+        about.author = about.comments = ""
+        about.created = about.modified = datetime.now(UTC)
+        self._file.save(content := io.BytesIO())
+        return content.getvalue()
+
+    def _block(self, block: Block) -> None:
+        match block:
+            case Heading(level, text):
+                self._statement(self._paragraph(f"Heading {level}"), Statement(text))
+            case Statement():
+                self._statement(self._paragraph("Normal"), block)
+            case Bullets(items):
+                for item in items:
+                    self._statement(self._paragraph("List Bullet"), item)
+            case Tasks(tasks):
+                self._table(tasks)
+            case Remark(text):
+                self._add(self._paragraph("Remark"), text)
+
+    def _table(self, tasks: list[Task]) -> None:
+        table = self._file.add_table(0, len(_COLUMN_SHARES), "Actions")
+        self._end._p.addprevious(table._tbl)
+        table.autofit = False
+        for column, share in zip(table.columns, _COLUMN_SHARES, strict=True):
+            column.width = Emu(int(share * word_styles.TEXT_WIDTH))
+        names = [Statement(name) for name in document.ACTION_COLUMNS]
+        rows = [[t.statement, *map(Statement, (t.owner, t.due, t.status))] for t in tasks]
+        for statements in [names, *rows]:
+            row = table.add_row()
+            row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
+            for cell, statement in zip(row.cells, statements, strict=True):
+                paragraph = cell.paragraphs[0]
+                paragraph._p.style = self._style_id("Table Text")
+                if statements is names:
+                    paragraph.paragraph_format.keep_with_next = True
+                    self._add(paragraph, statement.text, "Strong")
+                else:
+                    self._statement(paragraph, statement)
+        table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+
+    def _appendix(self) -> None:
+        heading = self._paragraph("Heading 1")
+        heading.paragraph_format.page_break_before = True
+        self._add(heading, "Transcript")
+        # The numbers are text, not a list: citations must hold when someone deletes a line.
+        for number, line in enumerate(self._minutes.transcript, 1):
+            paragraph = self._paragraph("Transcript")
+            rtl = _set_direction(paragraph, line.text)
+            self._add(paragraph, f"{number}\t{line.time} ".rstrip(" "), "Source", rtl)
+            speaker = f"{line.speaker}: " if line.speaker else ""
+            self._add(paragraph, f" {speaker}" if line.time else speaker, "Strong", rtl)
+            self._add(paragraph, line.text, None, rtl)
+
+    def _footer(self) -> None:
+        paragraph, title = self._file.sections[0].footer.paragraphs[0], self._minutes.title
+        cut = len(title) > _FOOTER_CHARACTERS
+        self._add(paragraph, f"{title[:_FOOTER_CHARACTERS]}…" if cut else title)
+        for words, code in (("\tPage ", "PAGE"), (" of ", "NUMPAGES")):
+            paragraph.add_run(words)
+            field = OxmlElement("w:fldSimple", {qn("w:instr"): code})
+            field.append(paragraph.add_run("1")._r)
+            paragraph._p.append(field)
+
+    def _paragraph(self, style: str) -> Paragraph:
+        paragraph = self._end.insert_paragraph_before()
+        paragraph._p.style = self._style_id(style)
+        return paragraph
+
+    def _statement(self, paragraph: Paragraph, statement: Statement) -> None:
+        rtl = _set_direction(paragraph, statement.text)
+        self._add(paragraph, statement.text, None, rtl)
+        if statement.caveat:
+            self._add(paragraph, " — ", None, rtl)
+            self._add(paragraph, statement.caveat, "Emphasis")
+        if statement.citation:
+            self._add(paragraph, " ", None, rtl)
+            # The marks keep the brackets with the citation in a right-to-left paragraph.
+            mark = "\u200e" if rtl else ""
+            self._add(paragraph, f"{mark}({statement.citation}){mark}", "Source")
+
+    def _add(
+        self, paragraph: Paragraph, text: str, style: str | None = None, rtl: bool = False
+    ) -> None:
+        for piece, is_rtl in _by_direction(text, rtl):
+            run = paragraph.add_run(piece)
+            if style:
+                run._r.style = self._style_id(style)
+            if is_rtl:
+                run.font.rtl = True
+
+
+def _set_direction(paragraph: Paragraph, text: str) -> bool:
+    if rtl := document.is_right_to_left(text):
+        paragraph._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
+    return rtl
+
+
+def _by_direction(text: str, rtl: bool) -> list[tuple[str, bool]]:
+    """Word takes direction from the run and not from its letters, so each needs its own.
+
+    Spaces and punctuation go with the paragraph, unless they lie between words that do not.
+    """
+    if text.isascii() and not rtl:
+        return [(text, False)] if text else []
+    strong = {"L": False, "R": True, "AL": True}
+    stretches = [
+        ("".join(letters), direction)
+        for direction, letters in groupby(text, lambda c: strong.get(unicodedata.bidirectional(c)))
+    ]
+    sides = [rtl, *(direction for _, direction in stretches), rtl]
+    settled = [
+        (piece, (before if before == after else rtl) if direction is None else direction)
+        for (piece, direction), before, after in zip(stretches, sides, sides[2:], strict=False)
+    ]
+    return [
+        ("".join(piece for piece, _ in pieces), bool(direction))
+        for direction, pieces in groupby(settled, lambda stretch: stretch[1])
+    ]

@@ -1,0 +1,38 @@
+"""Every format that a meeting is exported in, for the commands and the routes alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from minutebook.formats import actions_csv, markdown, meeting_json, page, srt, txt, vtt, word
+from minutebook.meeting import Meeting
+
+
+@dataclass(frozen=True)
+class Format:
+    media_type: str
+    write: Callable[..., str | bytes]
+    has_appendix: bool = False  # whether `write` takes `transcript`
+    is_binary: bool = False
+
+    def export(self, meeting: Meeting, transcript: bool | None = None) -> bytes:
+        """Text is UTF-8. `transcript` adds or omits the appendix; None leaves it to the format."""
+        chosen = {"transcript": transcript} if self.has_appendix and transcript is not None else {}
+        content = self.write(meeting, **chosen)
+        return content if isinstance(content, bytes) else content.encode()
+
+
+FORMATS = {
+    "md": Format("text/markdown", markdown.write, has_appendix=True),
+    "html": Format("text/html", page.write, has_appendix=True),
+    "docx": Format(
+        "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+        word.write,
+        has_appendix=True,
+        is_binary=True,
+    ),
+    "csv": Format("text/csv", actions_csv.write),
+    "txt": Format("text/plain", txt.write),
+    "vtt": Format("text/vtt", vtt.write),
+    "srt": Format("application/x-subrip", srt.write),
+    "json": Format("application/json", meeting_json.write),
+}

@@ -1,0 +1,46 @@
+import csv
+import io
+
+import pytest
+
+from minutebook.formats import actions_csv
+from minutebook.meeting import Meeting
+
+
+def test_an_action_a_row_with_its_most_telling_source():
+    meeting = Meeting(
+        utterances=[{"id": "7", "speaker": "Jiří", "start": 65, "text": 'I will call "Smith".'}],
+        actions=[
+            {"id": "a1", "text": "Call,\nthen write.", "sources": ["gone", "7"], "owner": "Jiří"}
+            | {"due": "by Friday", "due_date": "2027-01-08"},
+            {"id": "a2", "text": "Pay.", "status": "done", "carried_from": "Roof"},
+        ],
+    )
+    assert actions_csv.write(meeting) == (
+        "\ufeffAction,Owner,Due,Due date,Status,Time,Source,Carried over from\r\n"
+        '"Call, then write.",Jiří,by Friday,2027-01-08,suggested,00:01:05,'
+        '"Jiří: I will call ""Smith"".",\r\n'
+        "Pay.,,,,done,,,Roof\r\n"
+    )
+
+
+FORMULAS = ["=1+1", "+44 20 7946", "-a", "@SUM(A1)", "＝A1"]
+VALUES = ["007", "1e5", "3/4", "1-2", "10:30", "5 pm", "March 4", "50%", "$5", "TRUE", "#N/A"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cell"),
+    [
+        *((text, f"'{text}") for text in FORMULAS + VALUES),
+        ("\t\r =A1", "'=A1"),
+        ("x;=A1", "x;'=A1"),
+        *((text, text) for text in ("by 10:30", "May", "Buy 3 tiles", "a = b")),
+    ],
+)
+def test_text_stays_text(text, cell):
+    meeting = Meeting(
+        utterances=[{"id": "1", "text": text}],
+        actions=[{"id": "a", "text": text, "owner": text, "due": text, "sources": ["1"]}],
+    )
+    [row] = csv.DictReader(io.StringIO(actions_csv.write(meeting).lstrip("\ufeff")))
+    assert [row[name] for name in ("Action", "Owner", "Due", "Source")] == [cell] * 4
