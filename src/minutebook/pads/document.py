@@ -1,6 +1,7 @@
 """A meeting's two pads: one Yjs document with two plain texts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Literal
 
 from pycrdt import Doc, Text
 
@@ -11,6 +12,9 @@ from minutebook.pads.updates import Checker
 
 MAX_PAD_BYTES = 20_000_000  # two weeks of unbroken talk
 
+PadName = Literal["transcript", "minutes"]
+PAD_NAMES: tuple[PadName, ...] = ("transcript", "minutes")
+
 
 class Pad:
     def __init__(self, text: Text, splice: Callable[[Text, Iterable[Splice]], None]) -> None:
@@ -19,10 +23,10 @@ class Pad:
 
     def lines(self) -> dict[str, Line]:
         """The lines that have a marker, by id, in order."""
-        return {line.id: line for line in lines.parse(self._content()) if line.id}
+        return {line.id: line for line in lines.parse(self.content()) if line.id}
 
     def ids(self) -> list[str]:
-        return lines.ids(self._content())
+        return lines.ids(self.content())
 
     def in_order(self, line_ids: Iterable[str]) -> list[str]:
         """Those of the ids that are in the pad, in its order."""
@@ -32,15 +36,14 @@ class Pad:
     def insert(self, line_id: str, text: str, *, before: str | None = None) -> None:
         """The machine's only kind of edit. It garbles nothing: no caret rests before a marker."""
         inserted = f"{lines.marker(line_id)}{lines.one_line(text)}\n"
-        if len(self._text) + len(inserted) > MAX_PAD_BYTES:
-            raise TooLargeError("This pad is full, at 20 MB. Go on in a new meeting.")
-        byte_offset = self._content().find(lines.marker(before).encode()) if before else -1
+        _check_room(len(self._text) + len(inserted))
+        byte_offset = self.content().find(lines.marker(before).encode()) if before else -1
         if byte_offset < 0:
             byte_offset = len(self._text)
         self._splice(self._text, [Splice(byte_offset, 0, inserted)])
 
     def mend(self) -> None:
-        self._splice(self._text, lines.mends(lines.parse(self._content())))
+        self._splice(self._text, lines.mends(lines.parse(self.content())))
 
     def replace(self, line: Line, text: str) -> None:
         """Only for an edit relayed for a person, as is `delete`."""
@@ -49,7 +52,12 @@ class Pad:
     def delete(self, line: Line) -> None:
         self._splice(self._text, [Splice(line.byte_start, line.byte_end - line.byte_start, "")])
 
-    def _content(self) -> bytes:
+    def put(self, texts: Mapping[str, str | None], order: Sequence[str]) -> None:
+        """Changes, deletes and adds many lines at once, for a person: see `lines.changes`."""
+        self._splice(self._text, lines.changes(lines.parse(self.content()), texts, order))
+        _check_room(len(self._text))
+
+    def content(self) -> bytes:
         return str(self._text).encode()
 
 
@@ -58,11 +66,14 @@ class Pads:
 
     def __init__(self) -> None:
         self._doc: Doc[Text] = Doc()
-        self._texts = {name: self._doc.get(name, type=Text) for name in ("transcript", "minutes")}
+        self._texts = {name: self._doc.get(name, type=Text) for name in PAD_NAMES}
         self.transcript = Pad(self._texts["transcript"], self._splice)
         self.minutes = Pad(self._texts["minutes"], self._splice)
         self._checker = Checker(self._texts.keys())
         self.unsaved: list[bytes] = []  # updates that the store has yet to log
+
+    def __getitem__(self, name: PadName) -> Pad:
+        return self.transcript if name == "transcript" else self.minutes
 
     def replay(self, update: bytes) -> None:
         """Apply an update from the log."""
@@ -73,8 +84,10 @@ class Pads:
         """Apply a client's update, or raise InputError."""
         self._checker.check_update(update, self.state())
         self._record(lambda: self._doc.apply_update(update))
-        if any(len(text) > MAX_PAD_BYTES for text in self._texts.values()):
-            raise TooLargeError("This pad is full, at 20 MB. Go on in a new meeting.")
+        _check_room(max(map(len, self._texts.values())))
+
+    def count_deleted(self, update: bytes) -> int:
+        return self._checker.count_deleted(update)
 
     def state(self) -> bytes:
         return self._doc.get_state()
@@ -106,3 +119,8 @@ class Pads:
             self._doc.unobserve(subscription)
         for update in self.unsaved[before:]:
             self._checker.learn(update)
+
+
+def _check_room(size: int) -> None:
+    if size > MAX_PAD_BYTES:
+        raise TooLargeError("This pad is full, at 20 MB. Go on in a new meeting.")

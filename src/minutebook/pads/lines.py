@@ -8,8 +8,8 @@ import os
 import re
 import secrets
 import string
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 _MARKER = "\ue000([A-Za-z0-9_.-]{1,64})\ue001".encode()
@@ -48,6 +48,16 @@ def marker(line_id: str) -> str:
 def one_line(text: str) -> str:
     """Text as it may stand in a line: it can neither end the line nor forge a marker."""
     return " ".join(part for line in _NOT_TEXT.sub("", text).splitlines() if (part := line.strip()))
+
+
+def is_id(text: str) -> bool:
+    """A line without a marker, or the second with one id, goes by a name that is none."""
+    return re.fullmatch(_MARKER, marker(text).encode()) is not None
+
+
+def new_id() -> str:
+    """For a person's line."""
+    return "n" + "".join(secrets.choice(string.ascii_lowercase) for _ in range(10))
 
 
 def is_split(line_id: str) -> bool:
@@ -92,8 +102,7 @@ def mends(lines: list[Line]) -> Iterator[Splice]:
         if not line.terminated:
             yield Splice(line.byte_end, 0, "\n")
         if line.id is None:
-            name = "".join(secrets.choice(string.ascii_lowercase) for _ in range(10))
-            yield Splice(line.byte_start, 0, marker(f"n{name}"))
+            yield Splice(line.byte_start, 0, marker(new_id()))
 
 
 def replacement(line: Line, text: str) -> Splice:
@@ -106,3 +115,30 @@ def replacement(line: Line, text: str) -> Splice:
         len(old[head : len(old) - tail].encode()),
         text[head : len(text) - tail],
     )
+
+
+def changes(
+    lines: list[Line], texts: Mapping[str, str | None], order: Sequence[str]
+) -> Iterator[Splice]:
+    """Gives those lines their texts, or with None deletes them, last first.
+
+    A line that is missing goes below the one that precedes it in `order`.
+    """
+    present = {line.id for line in lines}
+    below: dict[str | None, list[str]] = defaultdict(list)
+    above = None
+    for line_id in order:
+        if line_id in present:
+            above = line_id
+        elif (text := texts.get(line_id)) is not None:
+            below[above].append(f"{marker(line_id)}{one_line(text)}\n")
+    for line in reversed(lines):
+        if line.id is None:
+            continue
+        if line.id in below:
+            yield Splice(line.byte_end, 0, "".join(below[line.id]))
+        if (text := texts.get(line.id, line.text)) is None:
+            yield Splice(line.byte_start, line.byte_end - line.byte_start, "")
+        elif text != line.text:
+            yield replacement(line, one_line(text))
+    yield Splice(0, 0, "".join(below[None]))

@@ -7,7 +7,7 @@ insertions and deletions of plain text, building on text that is known, get thro
 import re
 from bisect import bisect_right
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from minutebook.errors import InputError
@@ -56,15 +56,18 @@ class Checker:
             cuts += [(item.left[0], item.left[1] + 1) for item in its if item.left]
             cuts += [item.right for item in its if item.right]
         known = _after(items, known)
-        for _ in range(reader.number()):
-            client = reader.number()
-            for _ in range(reader.number()):
-                clock, length = reader.number(), reader.number()
-                _require(length > 0 and clock + length <= known.get(client, 0))
-                cuts += [(client, clock), (client, clock + length)]
+        for client, clock, length in _read_deletions(reader):
+            _require(length > 0 and clock + length <= known.get(client, 0))
+            cuts += [(client, clock), (client, clock + length)]
         reader.finish()
         _require_whole(cuts, self._second_halves)
         _require_whole(cuts, _second_halves(items))
+
+    def count_deleted(self, update: bytes) -> int:
+        """In UTF-16 units. An update may repeat deletions that are known."""
+        reader = Reader(update)
+        self._read_items(reader)
+        return sum(length for _, _, length in _read_deletions(reader))
 
     def _read_items(self, reader: Reader) -> dict[int, list[_Item]]:
         items: dict[int, list[_Item]] = {}
@@ -91,6 +94,14 @@ class Checker:
         length = len(text.encode("utf-16-le")) // 2 if kind == _STRING else reader.number()
         _require(length > 0 and clock + length <= _MAX_CLOCK)
         return _Item(clock, clock + length, left, right, text)
+
+
+def _read_deletions(reader: Reader) -> Iterator[tuple[int, int, int]]:
+    """Each is a client, a clock and a length."""
+    for _ in range(reader.number()):
+        client = reader.number()
+        for _ in range(reader.number()):
+            yield client, reader.number(), reader.number()
 
 
 def _read_clocks(state: bytes) -> Clocks:

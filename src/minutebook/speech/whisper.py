@@ -33,6 +33,7 @@ _CREDITS = re.compile(
 # More than the fastest speech needs in the script that takes the most, so a loop ends early.
 _TOKENS_PER_SECOND = 40
 _MOST_TOKENS = 440
+_COST_SCALE = 2.0  # it finds a wrong word likelier than Parakeet does
 _LOOP_REPEATS = 6
 _SHORTEST_SECONDS = 0.02  # one step of the encoder
 # Punctuation that is timed with the word after it, and with the word before.
@@ -142,7 +143,7 @@ def _words(timed: list[dict[str, Any]], seconds: float) -> list[Word]:
 def _cost(surprise: Callable[[str], float], words: list[Word], trial: Trial) -> float:
     term = words[trial.first].model_copy(update={"text": trial.text})
     tried = [*words[: trial.first], term, *words[trial.after :]]
-    return surprise(join_words(tried)) - surprise(join_words(words))
+    return _COST_SCALE * (surprise(join_words(tried)) - surprise(join_words(words)))
 
 
 def _is_silence(result: Any) -> bool:

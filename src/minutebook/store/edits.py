@@ -7,7 +7,7 @@ from minutebook.minutes.passages import is_trivial
 from minutebook.pads.document import Pad
 from minutebook.pads.lines import Line
 from minutebook.pads.versions import shown, version_id
-from minutebook.store import points, speakers
+from minutebook.store import moments, points, speakers
 from minutebook.store.book import Book
 from minutebook.store.review import review
 from minutebook.store.tables import PointRow, UtteranceRow
@@ -77,6 +77,8 @@ def regenerate(book: Book, point_id: str) -> None:
     point = find_point(book, point_id)
     if is_trivial(points.read_passage(book, point.passage), book.meeting.language):
         raise ConflictError("There are no transcript lines left to write this point from.")
+    if point.edited:
+        moments.keep(book, "minutes", moments.showing(book, "minutes"), "edit")
     # The person's wording now counts as the machine's, so the next version may supersede it.
     lines = book.pads.minutes.lines()
     point.versions = {
@@ -128,11 +130,12 @@ def check_fresh(text: str, based_on: str) -> None:
 def _edit(book: Book, pad: Pad, lines: list[Line], text: str | None) -> None:
     # Last first, so that the offsets of the others still hold.
     *others, first = sorted(lines, key=lambda line: -line.byte_start)
-    for line in others:
-        pad.delete(line)
-    if text is None:
-        pad.delete(first)
-    else:
-        pad.replace(first, text)
+    with moments.watching(book, deleting=sum(len(line.raw) for line in lines)):
+        for line in others:
+            pad.delete(line)
+        if text is None:
+            pad.delete(first)
+        else:
+            pad.replace(first, text)
     book.meeting.pads_edited = True
     review(book)

@@ -1,0 +1,27 @@
+/** The tools for correcting: words in doubt, the glossary, find and replace, earlier versions. */
+
+import "./correcting.css";
+
+import type { PadEditor } from "../../editor/editor";
+import type { Session } from "../pane";
+import { addTool } from "../tools";
+import { Doubts } from "./doubts";
+import { Find } from "./find";
+import { openGlossary } from "./glossary";
+import { Moments, forgetUndoOnRestore } from "./moments";
+import { Offer } from "./offer";
+
+export function mountCorrecting(session: Session, transcript: PadEditor, minutes: PadEditor): void {
+  const editors = [transcript, minutes];
+  const find = new Find(session, editors);
+  new Offer(session, editors, new Doubts(session, transcript));
+  for (const editor of editors) forgetUndoOnRestore(session, editor);
+
+  addTool("Find", "Search the transcript and the minutes, or replace", () => find.open());
+  addTool("Glossary", "Names and terms to listen for", () => openGlossary(session.api));
+  addTool(
+    "Earlier versions",
+    "Bring back what was deleted or changed",
+    () => new Moments(session),
+  ).classList.add("for-editors");
+}

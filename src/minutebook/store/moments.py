@@ -1,0 +1,149 @@
+"""Keeps what the pads showed before people changed them.
+
+A moment is plain text, so it needs neither the update log nor what Yjs has since collected.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+from sqlalchemy import select
+
+from minutebook.errors import NotFoundError
+from minutebook.pads import lines
+from minutebook.pads.document import PAD_NAMES, PadName
+from minutebook.pads.moments import Texts, count_changes, pack, unpack
+from minutebook.pads.versions import shown
+from minutebook.store.book import Book
+from minutebook.store.tables import PointRow, UtteranceRow
+from minutebook.store.tables.corrections import MomentRow
+
+Cause = Literal["edit", "deletion", "restore"]
+
+INTERVAL_SECONDS = 60.0
+LARGE_DELETION_WORDS = 30
+_WATCHED_CHARACTERS = 12  # a keystroke that deletes fewer must not cost a reading of the pads
+_WHOLE_EVERY = 100  # moments; reading one takes at most this many rows
+
+
+def receive(book: Book, update: bytes) -> None:
+    """Applies a client's update."""
+    with watching(book, deleting=book.pads.count_deleted(update)):
+        book.pads.receive(update)
+
+
+@contextmanager
+def watching(book: Book, *, deleting: int) -> Iterator[None]:
+    """Around a person's edit, which deletes at most that many characters."""
+    ages = [time.time() - row.at for name in PAD_NAMES if (row := _latest(book, name))]
+    is_due = min(ages, default=INTERVAL_SECONDS) >= INTERVAL_SECONDS
+    if not is_due and deleting < _WATCHED_CHARACTERS:
+        yield
+        return
+    before = {name: book.pads[name].content() for name in PAD_NAMES}
+    yield
+    edited = [name for name in PAD_NAMES if book.pads[name].content() != before[name]]
+    kept = [_keep_before_edit(book, name, before[name], is_due) for name in edited]
+    # The pads share one interval, so that a keystroke need not ask which one it is in.
+    for name in set(PAD_NAMES).difference(edited) if any(kept) else ():
+        texts = showing(book, name, before[name])
+        if texts != _latest_texts(book, name):
+            keep(book, name, texts, "edit")
+
+
+def keep(book: Book, name: PadName, texts: Texts, cause: Cause, deleted: int = 0) -> MomentRow:
+    latest, previous = _latest(book, name), _latest_texts(book, name)
+    number = latest.number + 1 if latest else 0
+    added, removed = count_changes(previous, texts)
+    row = MomentRow(
+        meeting_id=book.meeting.id,
+        pad=name,
+        number=number,
+        at=time.time(),
+        cause=cause,
+        words=(latest.words if latest else 0) + added - removed,
+        added=added,
+        removed=removed,
+        deleted=deleted,
+        data=pack(texts, previous if number % _WHOLE_EVERY else {}),
+    )
+    book.session.add(row)
+    return row
+
+
+def listed(book: Book, name: PadName, before: int | None, count: int) -> Sequence[MomentRow]:
+    """The newest first."""
+    query = select(MomentRow).filter_by(meeting_id=book.meeting.id, pad=name)
+    if before is not None:
+        query = query.where(MomentRow.number < before)
+    return book.session.scalars(query.order_by(MomentRow.number.desc()).limit(count)).all()
+
+
+def find(book: Book, name: PadName, number: int) -> MomentRow:
+    row = book.session.get(MomentRow, (book.meeting.id, name, number))
+    if row is None:
+        raise NotFoundError(f"There is no earlier version {number} of the {name}.")
+    return row
+
+
+def read(book: Book, moment: MomentRow) -> Texts:
+    query = select(MomentRow.data).filter_by(meeting_id=moment.meeting_id, pad=moment.pad)
+    whole = moment.number - moment.number % _WHOLE_EVERY
+    query = query.where(MomentRow.number.between(whole, moment.number))
+    return unpack(book.session.scalars(query.order_by(MomentRow.number)))
+
+
+def showing(book: Book, name: PadName, content: bytes | None = None) -> Texts:
+    """What people see of the pad, or would if that were its content."""
+    parsed = lines.parse(book.pads[name].content() if content is None else content)
+    by_id = {line.id or f"~{line.byte_start}": line for line in parsed}
+    texts = {line_id: line.text for line_id, line in by_id.items()}
+    if name == "transcript":
+        for line_id, text in withdrawn(book, UtteranceRow).items():
+            if texts.get(line_id) == text:
+                del texts[line_id]
+        return {line_id: text for line_id, text in texts.items() if text}
+
+    query = select(PointRow.id, PointRow.versions, PointRow.passage, PointRow.withdrawn)
+    points = book.session.execute(query.filter_by(meeting_id=book.meeting.id))
+    written = {point.id: point for point in points if point.passage}
+    visible: Texts = {}
+    for line_id, text in texts.items():
+        point_id, _, version = line_id.rpartition(".")
+        if (point := written.get(point_id)) and version in point.versions:
+            now = shown(point.id, point.versions, by_id)
+            visible[point.id] = now.text if now.edited or not point.withdrawn else ""
+        else:
+            visible[line_id] = text
+    return {line_id: text for line_id, text in visible.items() if text}
+
+
+def withdrawn(book: Book, table: type[UtteranceRow | PointRow]) -> Texts:
+    """The lines that the machine has taken back, and that no one has touched."""
+    query = select(table.id, table.text).filter_by(
+        meeting_id=book.meeting.id, withdrawn=True, edited=False, deleted=False
+    )
+    return {row.id: row.text for row in book.session.execute(query)}
+
+
+def _keep_before_edit(book: Book, name: PadName, content: bytes, is_due: bool) -> bool:
+    before, after = showing(book, name, content), showing(book, name)
+    removed = count_changes(before, after)[1]
+    if removed >= LARGE_DELETION_WORDS or len(after) < len(before) / 2:
+        keep(book, name, before, "deletion", removed)
+        return True
+    latest = _latest_texts(book, name)
+    is_new = any(text not in (after.get(id_), latest.get(id_)) for id_, text in before.items())
+    if is_due or is_new:
+        keep(book, name, before, "edit")
+    return is_due or is_new
+
+
+def _latest(book: Book, name: PadName) -> MomentRow | None:
+    return next(iter(listed(book, name, None, 1)), None)
+
+
+def _latest_texts(book: Book, name: PadName) -> Texts:
+    latest = _latest(book, name)
+    return read(book, latest) if latest else {}

@@ -1,0 +1,69 @@
+import pytest
+
+from minutebook.meeting import Term, Word
+from minutebook.speech.recognizer import join_words
+from minutebook.speech.terms import MOST_TRIALS, find_trials, with_terms
+from tests.support.speech import sample_tracks
+
+KEA = Term(text="Kea", heard_as=["care"])
+
+
+def heard(text, confidence=0.7):
+    return [
+        Word(text=word, start=at, end=at + 1, confidence=confidence)
+        for at, word in enumerate(text.split())
+    ]
+
+
+def mended(text, terms, cost=0.0):
+    terms = [Term(text=term) if isinstance(term, str) else term for term in terms]
+    return join_words(with_terms(heard(text), terms, lambda trial: cost))
+
+
+@pytest.mark.parametrize(
+    ("text", "terms", "expected"),
+    [
+        ("Is (care's) log on?", [KEA], "Is (Kea's) log on?"),
+        ("Run Engine X, then stop.", ["nginx"], "Run nginx, then stop."),
+        ("Kubectle failed.", ["kubectl", "Stork"], "Kubectle failed."),
+        ("Cubectl failed.", ["kubectl"], "Kubectl failed."),
+        ("Push to github now.", ["GitHub"], "Push to GitHub now."),
+        ("We will do it.", ["Will", "IT"], "We will do it."),
+        ("Two widgets broke.", ["widget"], "Two widgets broke."),
+        ("Try IPv4 first.", ["IPv6"], "Try IPv4 first."),
+        ("Ask John and Jon.", ["John", Term(text="Jon", heard_as=["John"])], "Ask John and Jon."),
+        ("Ask Lovelase.", [Term(text="Ada Lovelace", source="name")], "Ask Lovelace."),
+        ("Use care.", [KEA.model_copy(update={"removed": True})], "Use care."),
+        ("Спросите Навикова.", ["Новикова"], "Спросите Новикова."),
+    ],
+)
+def test_what_a_term_may_replace_if_it_fits_the_audio(text, terms, expected):
+    assert mended(text, terms) == expected
+
+
+def test_the_audio_decides_unless_a_taught_name_was_groped_for():
+    assert mended("Take care.", [KEA], cost=20) == "Take care."
+    assert mended("Ask Shivon.", ["Siobhan"], cost=40) == "Ask Shivon."
+    assert mended("Ask Shivon.", [Term(text="Siobhan", heard_as=["Shivon"])], 40) == "Ask Siobhan."
+    assert mended("Ask Peter.", [Term(text="Ada", heard_as=["Peter"])], 40) == "Ask Peter."
+
+
+def test_a_term_of_two_words_shares_the_time_of_what_it_replaces():
+    words = with_terms(heard("in Sanhose now"), [Term(text="San Jose")], lambda trial: 0)
+    assert [(word.text, word.start, word.end) for word in words[1:3]] == [
+        ("San", 1, 1.5),
+        ("Jose", 1.5, 2),
+    ]
+
+
+def test_the_work_for_an_utterance_is_bounded():
+    assert len(find_trials(heard("care " * 50), [KEA])) == MOST_TRIALS
+
+
+@pytest.mark.parametrize("name", ["parakeet", "whisper"])
+def test_a_real_recognizer_takes_a_spelling_that_fits_and_no_other(name, request):
+    recognizer, clip = request.getfixturevalue(name), sample_tracks()[1].clip(0)
+    terms = [Term(text="leeking", heard_as=["leaking"]), Term(text="Renee", heard_as=["rain"])]
+    words = recognizer.recognize(clip, "en", terms)
+    assert "leeking again, and the rain has" in join_words(words)
+    assert 0 < min(word.confidence for word in words) < 1
