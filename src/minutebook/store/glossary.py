@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import select, union
+from sqlalchemy import CompoundSelect, select, union
 from sqlalchemy.orm import Session
 
 from minutebook.errors import NotFoundError, TooLargeError
@@ -67,13 +67,20 @@ def _standing(book: Book) -> dict[str, Term]:
 
 def _put(book: Book, term: Term) -> None:
     heard_as = {heard.casefold(): heard for heard in map(one_line, term.heard_as) if heard}
-    fields = term.model_dump() | {"heard_as": list(heard_as.values())[-MOST_HEARD_AS:]}
-    book.session.merge(TermRow(meeting_id=book.meeting.id, key=term.text.casefold(), **fields))
+    row = TermRow(
+        meeting_id=book.meeting.id,
+        key=term.text.casefold(),
+        text=term.text,
+        heard_as=list(heard_as.values())[-MOST_HEARD_AS:],
+        source=term.source,
+        removed=term.removed,
+    )
+    book.session.merge(row)
 
 
 def _names(session: Session, meeting: MeetingRow) -> list[str]:
     """As people have renamed them. A mixed track is named after its source, not a person."""
-    query = union(
+    query: CompoundSelect[str | None] = union(
         select(UtteranceRow.speaker).filter_by(meeting_id=meeting.id),
         select(TrackRow.speaker).filter_by(meeting_id=meeting.id, mixed=False),
         select(AttendeeRow.name).filter_by(meeting_id=meeting.id),
