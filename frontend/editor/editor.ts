@@ -42,7 +42,7 @@ export interface EditorOptions {
 export class PadEditor {
   readonly view: EditorView;
   readonly pad: Pad;
-  private readonly history: Y.UndoManager;
+  readonly history: Y.UndoManager;
   private readonly follower: Follower;
   private cursor: Cursor | null = null;
   private held: string | null = null;

@@ -7,6 +7,7 @@ import { byId } from "../dom";
 import { Connection, type Link } from "../editor/connection";
 import { Presence } from "../editor/presence";
 import { mountRecorder } from "../recorder";
+import { mountCorrecting } from "./correcting";
 import { download, mountExport } from "./export";
 import { mountHistory } from "./history/meeting";
 import { mountInterim } from "./interim";
@@ -63,6 +64,7 @@ class MeetingPage implements Session {
     this.minutes = new Minutes(this);
     this.outcomes = new Outcomes(this, (id) => this.transcript.indexOf(id));
     this.linkPanes();
+    mountCorrecting(this, this.transcript.editor, this.minutes.editor);
     this.recorder = mountRecorder({
       api,
       readOnly: this.role === "read",

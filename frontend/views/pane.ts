@@ -31,7 +31,7 @@ export interface Session {
 
 export abstract class Pane {
   protected readonly pad: Pad;
-  protected readonly editor: PadEditor;
+  readonly editor: PadEditor;
   protected details = false;
   /** The ids that the line chosen in the other pad leads to. */
   protected highlighted: ReadonlySet<string> = new Set();

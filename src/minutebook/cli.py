@@ -37,6 +37,10 @@ Tracks = Annotated[
         help="The files are one meeting's separate tracks, each named after its speaker.",
     ),
 ]
+Glossary = Annotated[
+    Path | None,
+    Option(envvar="MINUTEBOOK_GLOSSARY", help="A text file of names and terms, one a line."),
+]
 SpeakerCount = Annotated[
     int | None,
     Option(
@@ -92,15 +96,17 @@ def transcribe(
     ] = "txt",
     language: Language = None,
     speaker_count: SpeakerCount = None,
+    glossary: Glossary = None,
     tracks: Tracks = False,
 ) -> None:
     """Print the transcript of each file."""
     from minutebook.commands.files import FileReader, transcript_of
+    from minutebook.commands.glossary import read_glossary
     from minutebook.commands.printing import print_meeting
 
     if len(files) > 1 and not tracks and format in ("vtt", "srt"):
         raise InputError(f"One {format} file holds one recording: give one file at a time.")
-    reader = FileReader(settings, _known(language), speaker_count)
+    reader = FileReader(settings, _known(language), speaker_count, read_glossary(glossary))
     for paths in [files] if tracks else [[path] for path in files]:
         meeting = reader.read_tracks(paths) if tracks else reader.read(paths[0])
         print_meeting(transcript_of(meeting), format, paths[0])
@@ -120,6 +126,7 @@ def minutes(
     ] = None,
     language: Language = None,
     speaker_count: SpeakerCount = None,
+    glossary: Glossary = None,
     word_count: Annotated[
         int,
         Option(
@@ -133,10 +140,11 @@ def minutes(
 ) -> None:
     """Print the minutes of a file."""
     from minutebook.commands.files import FileReader, minutes_of
+    from minutebook.commands.glossary import read_glossary
     from minutebook.commands.printing import check_output, print_meeting
 
     check_output(format)
-    reader = FileReader(settings, _known(language), speaker_count)
+    reader = FileReader(settings, _known(language), speaker_count, read_glossary(glossary))
     meeting = reader.read_tracks(files) if tracks else reader.read(_only(files))
     print_meeting(minutes_of(meeting, settings, word_count), format, files[0], transcript)
 

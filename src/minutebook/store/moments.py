@@ -44,7 +44,8 @@ def watching(book: Book, *, deleting: int) -> Iterator[None]:
     before = {name: book.pads[name].content() for name in PAD_NAMES}
     yield
     edited = [name for name in PAD_NAMES if book.pads[name].content() != before[name]]
-    kept = [_keep_before_edit(book, name, before[name], is_due) for name in edited]
+    may_lose = deleting >= _WATCHED_CHARACTERS
+    kept = [_keep_before_edit(book, name, before[name], is_due, may_lose) for name in edited]
     # The pads share one interval, so that a keystroke need not ask which one it is in.
     for name in set(PAD_NAMES).difference(edited) if any(kept) else ():
         texts = showing(book, name, before[name])
@@ -127,17 +128,21 @@ def withdrawn(book: Book, table: type[UtteranceRow | PointRow]) -> Texts:
     return {row.id: row.text for row in book.session.execute(query)}
 
 
-def _keep_before_edit(book: Book, name: PadName, content: bytes, is_due: bool) -> bool:
-    before, after = showing(book, name, content), showing(book, name)
+def _keep_before_edit(
+    book: Book, name: PadName, content: bytes, is_due: bool, may_lose: bool
+) -> bool:
+    before = showing(book, name, content)
+    after = showing(book, name) if may_lose else before
     removed = count_changes(before, after)[1]
     if removed >= LARGE_DELETION_WORDS or len(after) < len(before) / 2:
         keep(book, name, before, "deletion", removed)
         return True
-    latest = _latest_texts(book, name)
-    is_new = any(text not in (after.get(id_), latest.get(id_)) for id_, text in before.items())
-    if is_due or is_new:
-        keep(book, name, before, "edit")
-    return is_due or is_new
+    if not is_due:
+        latest = _latest_texts(book, name)
+        if all(text in (after.get(id_), latest.get(id_)) for id_, text in before.items()):
+            return False  # all that went is in the latest moment
+    keep(book, name, before, "edit")
+    return True
 
 
 def _latest(book: Book, name: PadName) -> MomentRow | None:

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from minutebook.pads.versions import shown, version_id
-from minutebook.store import outline, points
+from minutebook.store import moments, outline, points
 from minutebook.store.adoption import adopt
 from minutebook.store.book import Book, Store
 from minutebook.store.jobs import Kind, schedule
@@ -13,7 +13,7 @@ REVIEW_DELAY_SECONDS = 0.7  # a review reads both pads whole, so not one for eac
 
 
 def receive_update(book: Book, update: bytes) -> None:
-    book.pads.receive(update)
+    moments.receive(book, update)
     if book.pads.unsaved and not book.meeting.pads_edited:
         book.meeting.pads_edited = True
         schedule(book, Kind.REVIEW, delay=REVIEW_DELAY_SECONDS)

@@ -19,6 +19,7 @@ from minutebook.web import (
     audio_routes,
     bodies,
     card_routes,
+    correction_routes,
     export_routes,
     media_routes,
     outcome_routes,
@@ -40,6 +41,7 @@ routes.register_blueprint(audio_routes.routes)
 routes.register_blueprint(media_routes.routes)
 routes.register_blueprint(export_routes.routes)
 routes.register_blueprint(text_routes.routes)
+routes.register_blueprint(correction_routes.routes)
 routes.register_blueprint(outcome_routes.routes)
 routes.register_blueprint(topic_routes.routes)
 routes.register_blueprint(card_routes.routes)
