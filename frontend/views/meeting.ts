@@ -8,6 +8,7 @@ import { Connection, type Link } from "../editor/connection";
 import { Presence } from "../editor/presence";
 import { mountRecorder } from "../recorder";
 import { mountCorrecting } from "./correcting";
+import { mountAsk } from "./ask";
 import { download, mountExport } from "./export";
 import { mountHistory } from "./history/meeting";
 import { mountInterim } from "./interim";
@@ -21,6 +22,7 @@ import type { Session } from "./pane";
 import { mountPeople, showRoom } from "./people";
 import { applyTheme, takeSampleRequest } from "./preferences";
 import { Records, stands } from "./records";
+import { mountReview } from "./review";
 import { Settings } from "./settings";
 import { followLink, mountSharing } from "./sharing";
 import { eraseCopies, keepCopy } from "./sharing/copy";
@@ -83,6 +85,8 @@ class MeetingPage implements Session {
     mountRetry(api);
     mountHistory(this);
     mountImport(this);
+    mountAsk(this);
+    mountReview(this);
     mountTabs();
     mountSharing(this, pass);
   }

@@ -27,6 +27,8 @@ export interface Session {
   /** Marks these lines in the transcript, and scrolls to the first. */
   showSources(ids: readonly string[]): void;
   playSources(ids: readonly string[]): void;
+  showPoint(id: string): void;
+  showOutcome(id: string): void;
 }
 
 export abstract class Pane {

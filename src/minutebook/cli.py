@@ -150,6 +150,21 @@ def minutes(
 
 
 @app.command()
+@with_settings(*SPEECH, *MINUTES, *COMPUTE)
+def ask(
+    settings: Settings,
+    file: Annotated[Path, Argument(help="A recording or a transcript.")],
+    question: Annotated[str, Argument(help="In quotes, in the meeting's language.")],
+    format: Annotated[Literal["json", "txt"], Option(envvar="MINUTEBOOK_FORMAT")] = "txt",
+    language: Language = None,
+) -> None:
+    """Answer a question from a file, with the lines that say so."""
+    from minutebook.commands.asking import ask
+
+    typer.echo(ask(file, question, settings, _known(language), format).encode(errors="replace"))
+
+
+@app.command()
 def replay(
     files: Files,
     url: Annotated[str, Option(envvar="MINUTEBOOK_URL", help="The meeting's link, in quotes.")],

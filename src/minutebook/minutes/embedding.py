@@ -21,6 +21,7 @@ Vectors = NDArray[np.float32]
 class Embedder:
     def __init__(self, folder: Path, threads: int) -> None:
         model = TextModel(folder / MODEL_FILE, threads, MAX_TOKENS)
+        self.rank = model.rank
         # One at a time, so that a text's vector never depends on the texts beside it.
         self._one = lru_cache(CACHED_TEXTS)(lambda text: model.run(text).astype(np.float16))
 

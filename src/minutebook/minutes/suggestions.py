@@ -28,7 +28,7 @@ def suggest(
     return finder.find(talk, language=language, started_at=started_at, memo=memo, chat=chat)
 
 
-def with_suggestions(meeting: Meeting, finder: Finder, writer: Writer) -> Meeting:
+def with_suggestions(meeting: Meeting, finder: Finder, writer: Writer | None) -> Meeting:
     """A file's decisions and actions, suggested anew around those that a person has touched."""
     found = suggest(meeting.utterances, finder, writer, meeting.language, meeting.started_at, {})
     items = {

@@ -54,6 +54,11 @@ class TextModel:
         self._tokenizer.enable_truncation(max_tokens)
         self._tokenizer.encode_special_tokens = True
 
+    def rank(self, word: str) -> int | None:
+        """Its place in the vocabulary, which has the commonest words first."""
+        found: int | None = self._tokenizer.token_to_id(word)
+        return found
+
     def run(self, text: str, other: str | None = None) -> NDArray[np.float32]:
         ids = np.array([self._tokenizer.encode(text, other).ids], dtype=np.int64)
         result: NDArray[np.float32] = self._session.run(None, {"ids": ids})[0]

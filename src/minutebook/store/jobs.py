@@ -35,6 +35,8 @@ class Kind(StrEnum):
     MEDIA = "media"  # decode and transcribe an imported recording
     IMPORT = "import"  # the rest of an import; it lasts until the import's points are written
     TOPICS = "topics"  # arrange the points by topic, and write the notes and the overview
+    QUESTION = "question"  # answer one, or catch someone up
+    AUDIT = "audit"  # check the minutes against the record, as someone is looking
     REVIEW = "review"  # see what people changed in the pads
     POINT = "point"  # write or rewrite a point
     FINISH = "finish"  # close the last passage, once no more speech is coming

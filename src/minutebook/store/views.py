@@ -24,6 +24,7 @@ from minutebook.store import (
     transcript,
 )
 from minutebook.store.book import Book, find_meeting
+from minutebook.store.jobs import Kind
 from minutebook.store.tables import JobRow, LineRow, MeetingRow, OutcomeRow, PointRow, UtteranceRow
 from minutebook.store.tables.cards import CardRow
 from minutebook.store.tables.topics import OutlineRow
@@ -127,7 +128,9 @@ def _state(session: Session, meeting_id: str) -> State:
         session, meeting_id
     ):
         return "recording"
-    job = session.scalar(select(JobRow.kind).filter_by(meeting_id=meeting_id).limit(1))
+    # What one reader asks for is no work on the meeting, and no one else's business.
+    shared = select(JobRow.kind).where(JobRow.kind.not_in((Kind.QUESTION, Kind.AUDIT)))
+    job = session.scalar(shared.filter_by(meeting_id=meeting_id).limit(1))
     return "processing" if job else "idle"
 
 

@@ -23,6 +23,7 @@ from minutebook.web import (
     export_routes,
     media_routes,
     outcome_routes,
+    question_routes,
     series_routes,
     sharing_routes,
     text_routes,
@@ -44,6 +45,7 @@ routes.register_blueprint(text_routes.routes)
 routes.register_blueprint(correction_routes.routes)
 routes.register_blueprint(outcome_routes.routes)
 routes.register_blueprint(topic_routes.routes)
+routes.register_blueprint(question_routes.routes)
 routes.register_blueprint(card_routes.routes)
 
 

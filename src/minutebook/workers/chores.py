@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from minutebook.settings import Settings
-from minutebook.store import clips
+from minutebook.store import clips, questions
 from minutebook.store.book import Store
 from minutebook.store.instance import forget_workers
 from minutebook.store.jobs import Queue
@@ -25,6 +25,7 @@ def _forget_workers(store: Store, settings: Settings) -> None:
 CHORES: list[Callable[[Store, Settings], None]] = [
     _forget_workers,
     delete_due,
+    lambda store, settings: questions.forget_old(store.database),
     lambda store, settings: clips.expire(store.database, settings.audio_days),
 ]
 

@@ -13,6 +13,7 @@ from minutebook.workers.cards import write_card
 from minutebook.workers.importing import Importing
 from minutebook.workers.models import Models
 from minutebook.workers.outcomes import find_outcomes
+from minutebook.workers.questions import answer_question, audit_minutes
 from minutebook.workers.runner import cause
 from minutebook.workers.shelf import StillFetchingError
 from minutebook.workers.topics import arrange_topics
@@ -39,6 +40,10 @@ class Summarization:
                 return write_card(self._store, job.meeting_id, self._models)
             case Kind.TOPICS:
                 return arrange_topics(self._store, job.meeting_id, self._models)
+            case Kind.QUESTION:
+                return answer_question(self._store, job.meeting_id, job.subject, self._models)
+            case Kind.AUDIT:
+                return audit_minutes(self._store, job.meeting_id, self._models)
             case Kind.MODEL:
                 self._fetch_model(job.meeting_id)
             case Kind.FINISH:

@@ -1,0 +1,36 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+
+import { Follower } from "./follower";
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+test("asks until the result is there, and then no more", async () => {
+  const pending = [true, true, false];
+  const look = vi.fn(() => Promise.resolve(pending.shift()!));
+  new Follower(() => true, look).want();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(look).toHaveBeenCalledTimes(3);
+});
+
+test("does nothing while no one looks, and catches up once", async () => {
+  let watched = false;
+  const look = vi.fn(() => Promise.resolve(false));
+  const follower = new Follower(() => watched, look);
+  follower.want();
+  follower.want();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(look).not.toHaveBeenCalled();
+  watched = true;
+  follower.resume();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(look).toHaveBeenCalledTimes(1);
+});
+
+test("news that comes during a look is not lost", async () => {
+  const look = vi.fn(() => Promise.resolve(false));
+  const follower = new Follower(() => true, look);
+  for (let count = 0; count < 20; count++) follower.want();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(look).toHaveBeenCalledTimes(2);
+});

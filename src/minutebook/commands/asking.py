@@ -1,0 +1,110 @@
+"""`minutebook ask` and `minutebook compare`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from minutebook.commands.files import FileReader, progress
+from minutebook.errors import InputError, naming
+from minutebook.formats import minutes_file, reading
+from minutebook.formats.lines import attributed, clock, one_line
+from minutebook.meeting import Meeting, Utterance
+from minutebook.minutes.audit.claims import claims_of
+from minutebook.minutes.audit.comparing import Comparison, Side, compare
+from minutebook.minutes.choice import default_summarizer
+from minutebook.minutes.embedding import EmbedderChoice
+from minutebook.minutes.judge import JudgeChoice
+from minutebook.minutes.outcomes.finder import load_finder
+from minutebook.minutes.questions.answering import Answer, Inquiry
+from minutebook.minutes.questions.reading import checked_question
+from minutebook.minutes.suggestions import with_suggestions
+from minutebook.minutes.talk import Talk
+from minutebook.model_cache import ModelCache
+from minutebook.settings import Settings
+
+MOST_PRINTED = 15
+
+
+def ask(path: Path, question: str, settings: Settings, language: str | None, format: str) -> str:
+    question = checked_question(question)
+    meeting, cache = FileReader(settings, language).read(path), ModelCache(settings.models_dir)
+    embedder = EmbedderChoice().load(cache, settings.threads)
+    with progress.status("Looking for the answer"):
+        if not (meeting.decisions or meeting.actions):
+            meeting = with_suggestions(meeting, load_finder(), None)
+        inquiry = Inquiry(meeting, question, embedder.embed)
+    answer = inquiry.ready_answer
+    if answer is None:
+        choice = default_summarizer(settings)
+        choice.fetch(cache)
+        judge = JudgeChoice().load(cache, settings.threads)
+        with progress.status("Writing the answer"):
+            answer = inquiry.answer(choice.load(cache, settings.threads), judge)
+    if format == "json":
+        return json.dumps({"answer": answer.text, "sources": answer.sources}, ensure_ascii=False)
+    return _told(answer, meeting.utterances)
+
+
+def compare_files(
+    paths: tuple[Path, Path], settings: Settings, language: str | None, format: str
+) -> str:
+    reader = FileReader(settings, language)
+    meetings = [_read(path, reader) for path in paths]
+    stated = [each.language for each in meetings if "language" in each.model_fields_set]
+    for path, meeting in zip(paths, meetings, strict=True):
+        meeting.language = language or next(iter(stated), "en")
+        if not (claims_of(meeting) or any(Talk(meeting.utterances, meeting.language).keys)):
+            raise InputError(f"{path}: it holds neither speech nor minutes to compare")
+    cache = ModelCache(settings.models_dir)
+    embedder = EmbedderChoice().load(cache, settings.threads)
+    judge = JudgeChoice().load(cache, settings.threads)
+    with progress.status("Comparing"):
+        found = compare(meetings[0], meetings[1], load_finder(), embedder, judge)
+    return found.model_dump_json() if format == "json" else "\n".join(_report(found, paths))
+
+
+def _read(path: Path, reader: FileReader) -> Meeting:
+    with naming(path), path.open("rb") as file:
+        if reading.is_transcript(file.peek(reading.HEAD_BYTES)[: reading.HEAD_BYTES]):
+            return minutes_file.read(file.read(reading.MAX_BYTES + 1))
+    return reader.read(path)
+
+
+def _told(answer: Answer, lines: Sequence[Utterance]) -> str:
+    if answer.text is None:
+        return "The meeting does not say."
+    line_of = {line.id: line for line in lines}
+    cited = [_cited(line_of[id_]) for id_ in answer.sources if id_ in line_of]
+    return "\n".join([*(one_line(each.text) for each in answer.sentences), "", "Sources:", *cited])
+
+
+def _cited(line: Utterance) -> str:
+    time = "" if line.start is None else f"{clock(line.start)} "
+    return f"  [{one_line(line.id)}] {time}{attributed(line)}"
+
+
+def _report(found: Comparison, paths: tuple[Path, Path]) -> Iterator[str]:
+    a, b = (one_line(str(path).encode(errors="replace").decode()) for path in paths)
+    verdict = "are of the same meeting" if found.same_meeting else "are not of the same meeting"
+    yield f"{a} ({found.a.read_as}) and {b} ({found.b.read_as}) {verdict}."
+    yield f"Score: {found.score:.2f}, where 0.50 or more means the same meeting."
+    differences = [*_differences(found.a, a, b), *_differences(found.b, b, a)]
+    yield from differences or ["", "No differences were found."]
+
+
+def _differences(side: Side, name: str, other: str) -> Iterator[str]:
+    weightiest = sorted(side.uncovered, key=lambda gap: -gap.weight)
+    doubts = [(line.plain, f"{line.text}\n    {line.explanation}") for line in side.unsupported]
+    lists = {
+        f"In {name}, with no support in {other}": [text for plain, text in doubts if plain],
+        f"In {name}, worth a second look": [text for plain, text in doubts if not plain],
+        f"Said in {name}, and not covered by {other}": [
+            f"[{gap.sources[0]}] {gap.quotation}" for gap in weightiest
+        ],
+    }
+    for heading, items in lists.items():
+        if items:
+            yield f"\n{heading} ({len(items)}):"
+            yield from (f"  - {item}" for item in items[:MOST_PRINTED])
+        if len(items) > MOST_PRINTED:
+            yield f"  and {len(items) - MOST_PRINTED} more, which --format json lists."

@@ -1,0 +1,216 @@
+"""Minutes as people keep them: Markdown, plain text, DOCX, and our own exports."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from html import unescape
+
+from markdown_it import MarkdownIt
+
+from minutebook.errors import InputError, TooLargeError
+from minutebook.formats import reading
+from minutebook.formats.lines import one_line
+from minutebook.meeting import Action, Meeting, Point
+
+MAX_LINES = 2000
+MAX_CHARACTERS = 500_000
+# A line this long that ends in mid-sentence was wrapped.
+WRAPPED_CHARACTERS = 55
+HEADING_WORDS = 6
+
+_MARKDOWN = MarkdownIt("commonmark").enable("strikethrough")
+_BULLET = re.compile(
+    r"(?:[-*+–•◦▪·‣●○■\uf0b7\uf0a7]|\(?(?:\d{1,3}(?:\.\d+)*|[a-z])[.)]|\d+(?:\.\d+)+)\s+"
+)
+_CHECKBOX = re.compile(r"\[[ xX]\] |[☐☑☒] ?")
+_RULE = re.compile(r"[-=_*|: ]+")
+_FACT = re.compile(
+    r"(?:title|subject|date|time|place|location|venue|present|attendees|attending|participants"
+    r"|speakers|absent|apologies|chair(?:ed by)?|secretary|minutes(?: taken)? by|draft|tags)\s*:",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(
+    r"(?:decision|decided|action(?: item)?|resolved|note|to-?do|quoted)s?:\s*", re.I
+)
+_SECTION = re.compile(
+    r"(?:(?P<skipped>agenda|attendees|attendance|present|participants|apologies)|(?P<end>transcript)"
+    r"|minutes|overview|summary|decisions|actions|action items|discussion|notes|next steps):?",
+    re.IGNORECASE,
+)
+# What our own exports add to the minutes.
+_CITATION = re.compile(r" ?\((?:quoted|\d+:\d\d:\d\d|lines? \d)[\dlines:–, ]*\)")
+_CAVEAT = re.compile(r" — (?:Suggested, not confirmed|suggested|confirmed)$")
+_SMALL_PRINT = re.compile(
+    r"Suggested items were drawn from|A time in brackets tells|(?:No points|Not discussed"
+    r"|Nothing was minuted)\.$"
+)
+_STATUSES = ("Suggested", "Confirmed", "Done")
+_COLUMNS = {
+    "text": re.compile(r"action(?: item)?s?|task|what", re.IGNORECASE),
+    "owner": re.compile(r"owner|who|responsible|assignee|assigned to", re.IGNORECASE),
+    "due": re.compile(r"due|deadline|(?:by )?when", re.IGNORECASE),
+}
+_STOPS = tuple('.!?。！？…”"')
+
+
+def read(content: bytes) -> Meeting:
+    """Minutes, or a transcript if that is what the file is. The caller adds the file's name."""
+    text = reading.text_of(content).replace("\ufeff", "").replace("\u200e", "")
+    if text.lstrip().startswith("{"):
+        return reading.read(content)
+    if re.match(r"\s*<(?:!doctype|html)", text, re.IGNORECASE):
+        text = _without_tags(text)
+    elif text.startswith("Action,Owner,"):
+        rows = csv.reader(io.StringIO(text[:MAX_CHARACTERS].replace("|", "/"), newline=""))
+        text = "\n".join(f"| {' | '.join(map(one_line, row))} |" for row in rows)
+    elif transcript := _as_transcript(content, text):
+        return transcript
+    lines = list(_before_the_appendix(text))
+    if sum(map(len, lines)) > MAX_CHARACTERS:
+        raise TooLargeError(f"more than {MAX_CHARACTERS:,} characters, the limit for minutes")
+    meeting = Meeting()
+    for number, item in enumerate(_items(_unwrapped(lines)), 1):
+        if number > MAX_LINES:
+            raise TooLargeError(f"more than {MAX_LINES:,} lines, the limit for minutes")
+        if isinstance(item, str):
+            meeting.points.append(Point(id=str(number), text=item, edited=True))
+        else:
+            meeting.actions.append(Action.model_validate(item | {"id": number, "edited": True}))
+    return meeting
+
+
+def _as_transcript(content: bytes, text: str) -> Meeting | None:
+    """Minutes have labels with colons too, but theirs do not take turns."""
+    lines = [line for line in _before_the_appendix(text) if line]
+    sections = {found[0].lower() for line in lines if (found := _SECTION.fullmatch(_bare(line)))}
+    is_ours = bool(sections & {"discussion", "minutes"}) and "transcript" in text.lower()
+    if is_ours or 3 * sum(bool(_BULLET.match(line)) for line in lines) > len(lines) > 0:
+        return None
+    try:
+        meeting = reading.read(content)
+    except InputError:
+        if "-->" in text:  # captions, whose fault should be told
+            raise
+        return None
+    said = meeting.utterances
+    names = [line.speaker for line in said if line.speaker]
+    names = [name for name in names if not (_FACT.match(f"{name}:") or _LABEL.match(f"{name}:"))]
+    is_timed = 2 * sum(line.start is not None for line in said) > len(said)
+    takes_turns = 2 * len(names) > len(said) and 3 * len(set(names)) <= 2 * len(names)
+    return meeting if is_timed or takes_turns else None
+
+
+def _without_tags(page: str) -> str:
+    page = re.sub(r"(?is)<(head|style|script)\b.*?(?:</\1>|$)", "", page)
+    page = " ".join(page.replace("|", "/").split())
+    marks = {r"h\d": "\n\n# ", "li": "\n\n- ", "tr": "\n\n", "t[dh]": "| ", "p|br|div|/tr": "\n\n"}
+    for tags, mark in marks.items():
+        page = re.sub(rf"(?i)<(?:{tags})\b[^<>]*>", mark, page)
+    return unescape(re.sub("<[^<>]*>", "", page))
+
+
+def _before_the_appendix(text: str) -> Iterator[str]:
+    for line in text.splitlines():
+        line = line.strip().lstrip("> ")
+        if (section := _SECTION.fullmatch(_bare(line))) and section["end"]:
+            return
+        yield line
+
+
+def _bare(line: str) -> str:
+    return line.strip("#*_ ")
+
+
+def _unwrapped(lines: Sequence[str]) -> list[str]:
+    found: list[list[str]] = []
+    previous = ""
+    for line in lines:
+        if line.startswith(("===", "---")) and previous and len(found[-1]) == 1 and "|" not in line:
+            found[-1][0] = f"# {previous}"
+        line = "" if _RULE.fullmatch(line) else line
+        is_open = previous and not previous.startswith(("#", "|")) and not previous.endswith(":")
+        is_cut = len(previous) >= WRAPPED_CHARACTERS and not previous.endswith(_STOPS)
+        is_own = _BULLET.match(line) or line.startswith(("#", "|", "**")) or _FACT.match(line)
+        runs_on = (is_cut and not _LABEL.match(line)) or (line[:1].islower() and len(previous) > 40)
+        if line and is_open and not is_own and (runs_on):
+            found[-1].append(line)
+        elif line:
+            found.append([line])
+        previous = line
+    return [" ".join(parts) for parts in found]
+
+
+def _items(lines: Sequence[str]) -> Iterator[str | dict[str, str]]:
+    """Each line that says something, or the fields of an action."""
+    skipping, columns = False, {}
+    lines = list(_rows_from_cells(lines))
+    for place, line in enumerate(lines):
+        if line.startswith("|"):
+            cells = [_plain(cell) for cell in re.split(r"(?<!\\)\|", line.removeprefix("|"))]
+            named = {
+                f: n
+                for f, name in _COLUMNS.items()
+                for n, c in enumerate(cells)
+                if name.fullmatch(c)
+            }
+            if "text" in named:
+                columns = named
+            elif columns and len(cells) > max(columns.values()):
+                if "— Carried over from" not in line and cells[columns["text"]]:
+                    yield {field: cells[n] for field, n in columns.items() if cells[n]}
+            elif not (skipping or _FACT.match(f"{cells[0]}:")):
+                yield " ".join(filter(None, cells))
+            continue
+        columns, bullet = {}, _BULLET.match(line)
+        text = _plain(_CHECKBOX.sub("", line[bullet.end() :] if bullet else line.lstrip("# "), 1))
+        following = lines[place + 1] if place + 1 < len(lines) else ""
+        if section := _SECTION.fullmatch(text):
+            skipping = bool(section["skipped"])
+        elif line.startswith("#") or _is_heading(line, text, following, is_first=place == 0):
+            # A list of names or of items is made of lines that look like headings.
+            skipping = skipping and not (line.startswith("#") or text.endswith(":"))
+        elif not (_FACT.match(text) or _SMALL_PRINT.match(text)):
+            skipping = skipping and not text.endswith(_STOPS) and len(text.split()) <= 10
+            if text and not skipping:
+                yield text[label.end() :] if (label := _LABEL.match(text)) else text
+
+
+def _is_heading(line: str, text: str, following: str, *, is_first: bool) -> bool:
+    is_listed = bool(_BULLET.match(line)) and not line[0].isdigit()
+    if is_listed or text.endswith(_STOPS) or not following:
+        return False
+    count = len(text.split())
+    is_set_off = text.istitle() or text.isupper() or text.endswith(":") or line.endswith("**")
+    leads_a_list = bool(_BULLET.match(following)) and not following[0].isdigit()
+    return (is_first and count <= 2 * HEADING_WORDS and not _BULLET.match(line)) or (
+        count <= HEADING_WORDS and (is_set_off or leads_a_list)
+    )
+
+
+def _rows_from_cells(lines: Sequence[str]) -> Iterator[str]:
+    """A DOCX gives a table by cells, without the empty ones. In ours, a status ends each row."""
+    header, place = ["Action", "Owner", "Due", "Status"], 0
+    while place < len(lines) and list(lines[place : place + 4]) != header:
+        yield lines[place]
+        place += 1
+    if place < len(lines):
+        yield f"| {' | '.join(header)} |"
+        place += 4
+    while length := next((n for n, c in enumerate(lines[place : place + 4]) if c in _STATUSES), 0):
+        text, *notes = (cell.replace("|", "/") for cell in lines[place : place + length])
+        is_due = len(notes) == 1 and (notes[0][0].islower() or re.search(r"\d{4}", notes[0]))
+        yield f"| {text} | {'| ' if is_due else ''}{' | '.join(notes)} | | |"
+        place += length + 1
+    yield from lines[place:]
+
+
+def _plain(markdown: str) -> str:
+    """Without markup, what is struck out, and our own citations."""
+    pieces, is_struck = [], False
+    for token in _MARKDOWN.parseInline(markdown)[0].children or ():
+        is_struck = token.type == "s_open" or (is_struck and token.type != "s_close")
+        if token.type in ("text", "code_inline") and not is_struck:
+            pieces.append(token.content)
+    text = _CITATION.sub("", " ".join("".join(pieces).split()))
+    return _CAVEAT.sub("", re.sub(r" \(\d\d? \w+ \d{4}\)$", "", text))

@@ -1,0 +1,1 @@
+"""Checks minutes against the record."""
