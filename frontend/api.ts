@@ -3,6 +3,7 @@
 import type { ImportStatus } from "./views/importing/wording";
 import type { AudioStatus } from "./views/listening/wording";
 import type { Outline } from "./views/topics/model";
+import type { Card } from "./views/board/cards";
 
 export type Source = "jitsi" | "microphone" | "tab" | "sample";
 
@@ -39,6 +40,7 @@ export interface Status {
   wanted_model: string | null;
   model_error: string | null;
   sittings: Sitting[];
+  board_on: boolean;
   interim: { track: string; speaker: string | null; text: string }[];
 }
 
@@ -93,6 +95,7 @@ export interface Changes {
   outcomes: Outcome[];
   /** One if it has changed, or none. */
   outline: Outline[];
+  cards: Card[];
 }
 
 export interface Instance {

@@ -21,13 +21,11 @@ from minutebook.minutes.content import content_words
 from minutebook.minutes.outcomes.vocabulary import GRAMMAR
 from minutebook.minutes.words import words
 
-EMPTY_ACTS = {"Backchannel", "Stall", "Fragment", "Be-Positive"}
 FOLDS = 4
 WIDTH = 32
 EPOCHS = 4
 BATCH = 256
 DROPOUT = 0.15
-UNTIMED_SHARE = 0.2  # a pasted transcript has no times
 LEAST_FEATURE_COUNT = 15
 LEAST_EMPTY_USES = 12
 
@@ -38,7 +36,7 @@ def read_meetings(folder):
         meeting = json.loads(gzip.decompress(path.read_bytes()))
         said = meeting["utterances"]
         if meeting["split"] != "check" and any(line.get("act") for line in said):
-            labels = [line.get("act") in EMPTY_ACTS for line in said]
+            labels = [line.get("act") in sieve.EMPTY_ACTS for line in said]
             yield meeting["id"][:6], [Utterance(**line) for line in said], labels
 
 
@@ -62,7 +60,6 @@ def train(rows, labels, names):
     table = torch.nn.EmbeddingBag(len(names) + 1, WIDTH, mode="sum", padding_idx=len(names))
     out = torch.nn.Linear(WIDTH, 1, bias=False)
     torch.nn.init.normal_(table.weight, std=0.02)
-    timing = torch.tensor(["<gap" in name or "<lasts" in name for name in [*names, ""]])
     optimizer = torch.optim.AdamW([table.weight, out.weight], weight_decay=0.1)
     steps = EPOCHS * -(-len(rows) // BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.006, total_steps=steps)
@@ -70,7 +67,6 @@ def train(rows, labels, names):
         for batch in torch.randperm(len(rows)).split(BATCH):
             seen = rows[batch]
             hidden = torch.rand(seen.shape) < DROPOUT
-            hidden |= timing[seen] & (torch.rand(len(seen), 1) < UNTIMED_SHARE)
             logits = out(table(seen.masked_fill(hidden, len(names))).relu())[:, 0]
             optimizer.zero_grad()
             torch.nn.functional.binary_cross_entropy_with_logits(logits, labels[batch]).backward()

@@ -9,6 +9,7 @@ import { Presence } from "../editor/presence";
 import { mountRecorder } from "../recorder";
 import { mountCorrecting } from "./correcting";
 import { mountAsk } from "./ask";
+import { mountBoard } from "./board";
 import { download, mountExport } from "./export";
 import { mountHistory } from "./history/meeting";
 import { mountInterim } from "./interim";
@@ -87,6 +88,7 @@ class MeetingPage implements Session {
     mountImport(this);
     mountAsk(this);
     mountReview(this);
+    mountBoard(this);
     mountTabs();
     mountSharing(this, pass);
   }

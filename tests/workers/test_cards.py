@@ -14,7 +14,7 @@ IDEAS = [
     "Why don't we open a coffee cart in the entrance hall?",
     "We could deliver parcels by bicycle to older readers.",
 ]
-FACT = "The reading room stands empty on most evenings of the winter."
+FACT = "Our reading room stands empty on most evenings of the winter."
 
 
 @pytest.fixture

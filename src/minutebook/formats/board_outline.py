@@ -9,6 +9,7 @@ from minutebook.meeting import Card, Meeting
 # Readers give up on lists that are nested much deeper.
 MAX_DEPTH = 6
 _HUB_CONNECTIONS = 3
+_NOTED_CHARACTERS = 60
 
 
 def write(meeting: Meeting) -> str:
@@ -25,13 +26,17 @@ def write(meeting: Meeting) -> str:
         for at in children.get(parent, []):
             text = escape(cards[at].text)
             others = [n for n in neighbours[at] if n != parent and parents[n] != at]
-            also = "; ".join(escape(cards[other].text) for other in others)
+            also = "; ".join(escape(_start(cards[other].text)) for other in others)
             note = f" *(also connected to: {also})*" if others else ""
             yield f"{'  ' * depth}- {f'**{text}**' if cards[at].kind == 'agenda' else text}{note}"
             yield from items(at, depth + 1)
 
     outline = "\n".join(items(None, 0)) or "No card has been kept."
     return f"# {escape(meeting.title) or 'Meeting'}: idea board\n\n{outline}\n"
+
+
+def _start(text: str) -> str:
+    return text if len(text) <= _NOTED_CHARACTERS else f"{text[:_NOTED_CHARACTERS].rstrip()}…"
 
 
 def _neighbours(cards: Sequence[Card]) -> list[list[int]]:

@@ -53,7 +53,7 @@ def write(meeting: Meeting) -> str:
             if card.id in boxes and other in boxes:
                 (x1, y1), (x2, y2) = boxes[card.id].middle, boxes[other].middle
                 _add(picture, "line", x1=x1, y1=y1, x2=x2, y2=y2, stroke="#5b626a", stroke_width=2)
-    for box in boxes.values():
+    for box in sorted(boxes.values(), key=lambda box: box.y):
         _draw(SubElement(picture, "g"), box)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(picture, "unicode")}\n'
 

@@ -3,11 +3,12 @@
 import time
 from collections.abc import Collection
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from minutebook.errors import TooLargeError
 from minutebook.store.book import Book
+from minutebook.store.database import run
 from minutebook.store.jobs import Kind, schedule
 from minutebook.store.tables import JobRow
 from minutebook.store.tables.cards import BoardRow, CardRow
@@ -17,16 +18,18 @@ LAPSE_SECONDS = 90.0
 MAX_SWITCHES = 200
 LOOK_DELAY_SECONDS = 3.0
 
+_SWITCHES = select(BoardRow.switches).where(BoardRow.meeting_id == bindparam("meeting"))
+
 
 def is_on(session: Session, meeting_id: str) -> bool:
-    return bool(_switches(session.get(BoardRow, meeting_id)))
+    return bool(_unlapsed(run(session, _SWITCHES, meeting=meeting_id).scalar() or {}))
 
 
 def switch_on(book: Book, switch_id: str) -> None:
     """The first to do so starts the cards, from the last minute of talk."""
     board = book.session.get(BoardRow, book.meeting.id) or BoardRow(meeting_id=book.meeting.id)
     book.session.add(board)
-    switches = _switches(board)
+    switches = _unlapsed(board.switches)
     if len(switches.keys() | {switch_id}) > MAX_SWITCHES:
         raise TooLargeError(f"Up to {MAX_SWITCHES} people can have the board switched on.")
     board.switches = switches | {switch_id: time.time() + LAPSE_SECONDS}
@@ -40,7 +43,7 @@ def switch_on(book: Book, switch_id: str) -> None:
 
 def switch_off(book: Book, switch_id: str) -> None:
     if board := book.session.get(BoardRow, book.meeting.id):
-        board.switches = {id_: end for id_, end in _switches(board).items() if id_ != switch_id}
+        board.switches = {id_: end for id_, end in board.switches.items() if id_ != switch_id}
         book.announce()
 
 
@@ -51,12 +54,16 @@ def look_again(book: Book) -> None:
 
 def follow_lines(book: Book, utterance_ids: Collection[str]) -> None:
     """These lines have changed. Their cards follow even while the board is off."""
-    query = select(CardRow).filter_by(meeting_id=book.meeting.id, kind="idea", edited=False)
-    for row in book.session.scalars(query.where(CardRow.text != "")):
-        if any(source in utterance_ids for source in row.sources):
-            row.stale = True
-            schedule(book, Kind.CARDS, delay=LOOK_DELAY_SECONDS, postpone=True)
+    for row in _drawn_from(book, utterance_ids):
+        row.stale = True
+        schedule(book, Kind.CARDS, delay=LOOK_DELAY_SECONDS, postpone=True)
     look_again(book)
+
+
+def forget_lines(book: Book, utterance_ids: Collection[str]) -> None:
+    """These lines are gone for good, and so are their unedited cards."""
+    for row in _drawn_from(book, utterance_ids):
+        row.withdrawn, row.stale, row.text, row.written, row.sources = True, False, "", "", []
 
 
 def points_are_waiting(session: Session) -> bool:
@@ -67,5 +74,11 @@ def points_are_waiting(session: Session) -> bool:
     return session.scalar(due.limit(1)) is not None
 
 
-def _switches(board: BoardRow | None) -> dict[str, float]:
-    return {id_: end for id_, end in board.switches.items() if end > time.time()} if board else {}
+def _drawn_from(book: Book, utterance_ids: Collection[str]) -> list[CardRow]:
+    query = select(CardRow).filter_by(meeting_id=book.meeting.id, kind="idea", edited=False)
+    rows = book.session.scalars(query.where(CardRow.text != ""))
+    return [row for row in rows if any(source in utterance_ids for source in row.sources)]
+
+
+def _unlapsed(switches: dict[str, float]) -> dict[str, float]:
+    return {id_: end for id_, end in switches.items() if end > time.time()}

@@ -18,6 +18,7 @@ from minutebook.store.tables.cards import CardRow
 MAX_CONNECTIONS = 100
 
 _ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_FULL = f"A meeting holds up to {MAX_CARDS:,} cards."
 
 
 def all_cards(book: Book) -> Sequence[CardRow]:
@@ -53,6 +54,10 @@ def find(book: Book, card_id: str) -> CardRow:
     return row
 
 
+def has_room(book: Book, more: int = 1) -> bool:
+    return _last_number(book) + more <= MAX_CARDS
+
+
 def create(book: Book, kind: CardKind, text: str) -> CardRow:
     """It arrives in the tray."""
     number = _last_number(book) + 1
@@ -65,8 +70,8 @@ def create(book: Book, kind: CardKind, text: str) -> CardRow:
 
 
 def add_own(book: Book, text: str, place: Place | None) -> CardRow:
-    if _last_number(book) >= MAX_CARDS:
-        raise TooLargeError(f"A meeting holds up to {MAX_CARDS:,} cards.")
+    if not has_room(book):
+        raise TooLargeError(_FULL)
     row = create(book, "own", text)
     row.edited = True
     keep(book, row, place)
@@ -121,7 +126,7 @@ def follow_agenda(book: Book) -> None:
             gone.remove(alike[0])
             row = rows[alike[0]]
             row.text, row.written, row.withdrawn = row.text if row.edited else item, item, False
-        else:
+        elif has_room(book):
             create(book, "agenda", item)
     for written in gone:
         rows[written].withdrawn = rows[written].x is None
@@ -129,6 +134,8 @@ def follow_agenda(book: Book) -> None:
 
 def restore(book: Book, meeting: Meeting) -> None:
     """Adds an imported meeting's cards. They keep their ids, where those are free and well made."""
+    if not has_room(book, len(meeting.cards)):
+        raise TooLargeError(_FULL)
     known = all_cards(book)
     # The agenda may have been set a moment ago, and the file's cards for it are the better ones.
     items = {card.text for card in meeting.cards if card.kind == "agenda"}

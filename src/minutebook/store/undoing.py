@@ -9,7 +9,7 @@ from sqlalchemy import delete, select
 
 from minutebook.pads.document import Pad
 from minutebook.pads.versions import version_id
-from minutebook.store import outcomes, points, recording, restoring, timeline
+from minutebook.store import board, outcomes, points, recording, restoring, timeline
 from minutebook.store.book import Book
 from minutebook.store.review import review
 from minutebook.store.tables import MemoRow, OutcomeRow, TrackRow, UtteranceRow
@@ -60,6 +60,7 @@ def _undo_minutes(book: Book, gone: set[str]) -> None:
             item.owner = item.due = item.due_date = None
     session.execute(delete(MemoRow).filter_by(meeting_id=meeting_id))
     outcomes.look_again(book)
+    board.forget_lines(book, gone)
 
 
 def _delete(pad: Pad, line_ids: set[str]) -> None:

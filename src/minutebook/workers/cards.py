@@ -33,7 +33,7 @@ def write_card(store: Store, meeting_id: str, models: Models) -> float | None:
             return YIELD_SECONDS
         query = select(CardRow.id).filter_by(meeting_id=meeting_id, stale=True)
         stale = book.session.scalar(query.limit(1))
-        is_on = board.is_on(book.session, meeting_id)
+        is_on = board.is_on(book.session, meeting_id) and cards.has_room(book)
     if stale:
         _correct(store, meeting_id, stale, models)
         return 0.0

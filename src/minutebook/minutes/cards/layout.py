@@ -70,10 +70,10 @@ def _ems(character: str) -> float:
     if unicodedata.east_asian_width(character) in "WF" or character in "MW@%—…ШЩЖЮМФ":
         return 1
     if character in " fijlrtI.,:;'’!|()-":
-        return 0.32
+        return 0.35
     if character in "mwшщжюмфы":
-        return 0.85
+        return 0.9
     if character.isupper():
         return 0.74
     # The scripts from Devanagari on are wider than the alphabets before them.
-    return 0.56 if character.isascii() else 0.6 if character < "\u0900" else 0.75
+    return 0.61 if character < "\u0900" else 0.75

@@ -11,11 +11,17 @@ from minutebook.minutes.outcomes.nouns import nouns
 from minutebook.minutes.outcomes.people import People
 from minutebook.minutes.outcomes.references import restore
 from minutebook.minutes.outcomes.wording import substance
+from minutebook.minutes.selecting import stumbles
 from minutebook.minutes.statements import Statement
+from minutebook.minutes.words import words
 
 # Among more things than this, the rules often pick the wrong one.
 MOST_CANDIDATES = 2
+SHORT_WORDS = 16
+LEAD_REACH = 2
 
+# "The fees scare families" is no thing.
+_RUNS_ON = re.compile(r"\w[^\Wsu]s \w")
 _POINTER = re.compile(
     r"\b(?:it|its|they|them|their|he|she|him|these|those|(?:this|that|other|\w+er) ones?"
     r"|(?:that|this)(?=[',.?!]|$"
@@ -24,7 +30,8 @@ _POINTER = re.compile(
 )
 # "It would be good to", which points forward.
 _EMPTY_IT = re.compile(
-    r"\bit(?:'s|'d| is| would| might| will)(?: be| not)? (?:\w+ ){1,3}?(?:to|if|that)\b", re.I
+    r"\bit(?:'s| is|(?:'d| would| might| will) be) (?!going|an? )(?:\w+ ){1,2}?(?:to|if|that)\b",
+    re.IGNORECASE,
 )
 
 
@@ -51,9 +58,13 @@ class Setting:
 
     @property
     def lead(self) -> Statement | None:
-        """The last statement that names something."""
-        naming = (s for s in reversed(self.context) if substance(s.text)[1:] and not leans(s.text))
-        return next(naming, None)
+        """The statement that it would lean on: the last that names something, if that is near."""
+        lead = next((each for each in reversed(self._recent) if not leans(each.text)), None)
+        return lead if lead and len(substance(lead.text)) > 1 and not stumbles(lead.text) else None
+
+    @property
+    def _recent(self) -> list[Statement]:
+        return [each for each in self.context if substance(each.text)][-LEAD_REACH:]
 
     @property
     def people(self) -> People:
@@ -70,7 +81,12 @@ class Setting:
         if not leans(text):
             return text, []
         lead, own = self.lead, self.moves(self.statement)
-        if not lead or not own or len(nouns(lead.text, self.people)) > MOST_CANDIDATES:
+        if not lead or not own or len(words(self.statement.text)) > SHORT_WORDS:
+            return None
+        if lead is not self._recent[-1]:
+            return None
+        things = nouns(lead.text, self.people)
+        if len(things) > MOST_CANDIDATES or any(_RUNS_ON.search(noun.phrase) for noun in things):
             return None
         earlier = [move for statement in self.context for move in self.moves(statement)]
         whole = restore(text, [*earlier, *own], len(earlier), self.people)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel, Field
 
 from minutebook.meeting import Utterance
-from minutebook.minutes.cards.ideas import Idea, find_ideas
-from minutebook.minutes.cards.leaning import leans
+from minutebook.minutes.cards.ideas import Idea, find_ideas, is_broken
+from minutebook.minutes.cards.leaning import SHORT_WORDS, leans
 from minutebook.minutes.chat import ChatModel
 from minutebook.minutes.chat_summarizer import ChatSummarizer
 from minutebook.minutes.checking import fault
@@ -20,9 +20,9 @@ from minutebook.minutes.outcomes.finding import Evidence, Finding
 from minutebook.minutes.outcomes.fluency import reads_well
 from minutebook.minutes.outcomes.frames import Act
 from minutebook.minutes.points import Draft, Writer
-from minutebook.minutes.selecting import Pick
+from minutebook.minutes.selecting import Pick, stumbles
 from minutebook.minutes.summarizer import Summarizer
-from minutebook.minutes.words import WORD, base_language
+from minutebook.minutes.words import WORD, base_language, words
 from minutebook.minutes.writing import Part, quoted, written
 
 MOST_QUOTED_WORDS = 30
@@ -37,8 +37,13 @@ _INSTRUCTIONS = (
     " empty text."
 )
 _A_THING = re.compile(r"(?:how|what) about ((?:an?|some|more) .+)", re.IGNORECASE)
+_SPOKEN = re.compile(r"\b(?:I|me|my|we|us|our|your?|like|just|well|okay)\b|'s\b|\?$", re.I)
+# A small model makes a request of any question.
+_MISREAD = re.compile(r"\byour?\b|\basks (?:the team )?to\b|^(?:What|Why)\b")
 # Without the rest of its sentence, such a proposal would say more than was meant.
-_QUALIFIED = re.compile(r"\b(?:but|unless|if|though|although|not|never)\b|n't\b", re.IGNORECASE)
+_QUALIFIED = re.compile(
+    r"\b(?:but|unless|if|though|although|not|never)\b|n't\b(?! know)", re.IGNORECASE
+)
 
 
 class _Answer(BaseModel):
@@ -57,7 +62,7 @@ class CardWriter:
         return base_language(self.language) == "en"
 
     def write(self, idea: Idea) -> Draft | None:
-        """None if a chat model finds no idea in it."""
+        """None if a chat model finds no idea in it, or if not even a quotation would be clear."""
         part = None
         if isinstance(self.writer, ChatSummarizer):
             answer = self._ask(self.writer.chat, idea)
@@ -66,6 +71,8 @@ class CardWriter:
             part = self._checked(answer, idea)
         elif self.is_english:
             part = _as_proposal(idea) or self._by_model(self.writer, idea)
+        if not part and self.is_english and not _is_quotable(idea):
+            return None
         return _draft(idea, part or self._quotation(idea))
 
     def rewrite(
@@ -80,14 +87,20 @@ class CardWriter:
         return self.write(idea) or _draft(idea, self._quotation(idea))
 
     def _by_model(self, summarizer: Summarizer, idea: Idea) -> Part | None:
+        """A short sentence that reads as if written is left as it is."""
         resolved = idea.resolved(idea.statement.text)
         if not resolved:
             return None
         whole = replace(idea.statement, text=resolved[0])
-        part = written(Pick(whole, idea.weight, (whole,), firm=False), summarizer, self.judge, "en")
-        if not part or leans(part.text):
-            return None
-        return replace(part, said=[*resolved[1], idea.statement])
+        text = whole.text
+        is_rough = _SPOKEN.search(text) or stumbles(text) or is_broken(text)
+        if is_rough or len(words(text)) > SHORT_WORDS:
+            pick = Pick(whole, idea.weight, (whole,), firm=False)
+            part = written(pick, summarizer, self.judge, "en")
+            text = part.text if part else ""
+            if not text or leans(text) or is_broken(text) or _MISREAD.search(text):
+                return None
+        return Part(text, [*resolved[1], idea.statement], quotation=False)
 
     def _quotation(self, idea: Idea) -> Part:
         """With the statement that it leans on."""
@@ -141,8 +154,17 @@ def _as_proposal(idea: Idea) -> Part | None:
     # These are the speaker's own words, less some. The check sees that nothing exact has changed.
     said = replace(idea.statement, text=f"We could {proposed} {move.condition}")
     is_sound = not fault(f"We could {text[0].lower()}{text[1:]}", [*leads, said], "en", None)
-    is_fluent = reads_well(Finding("decision", text, [], 0, Evidence.FAIR))
+    is_fluent = reads_well(Finding("decision", text, [], 0, Evidence.FAIR)) and not stumbles(text)
     return Part(text, [*leads, idea.statement], False) if is_sound and is_fluent else None
+
+
+def _is_quotable(idea: Idea) -> bool:
+    text = idea.statement.text
+    if stumbles(text):
+        return False
+    if not leans(text):
+        return True
+    return idea.lead is not None and len(words(f"{idea.lead.text} {text}")) <= MOST_QUOTED_WORDS
 
 
 def _draft(idea: Idea, part: Part) -> Draft:

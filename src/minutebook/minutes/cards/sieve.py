@@ -19,13 +19,13 @@ from minutebook.minutes.content import content_words
 from minutebook.minutes.words import base_language, words
 
 WEIGHTS_FILE = Path(__file__).with_name("sieve.npz")
-THRESHOLD = 0.4  # chosen by cross-validation
+EMPTY_ACTS = {"Backchannel", "Stall", "Fragment", "Be-Positive"}  # as AMI names them
+THRESHOLD = 0.35  # chosen by cross-validation
 # AMI's lines are single acts. One that says this much holds more than a courtesy or a false start.
 SURELY_SAYS_SOMETHING = 5
 REACH = 4
 
 _LENGTHS = (1, 2, 3, 4, 6, 9, 14)
-_SECONDS = (-4, -2, -1, -0.4, 0, 0.3, 0.6, 1, 2, 4)
 
 
 class Sieve:
@@ -67,12 +67,9 @@ def features(lines: Sequence[Utterance], general: Container[str]) -> list[list[s
     for at, (line, said) in enumerate(zip(lines, seen, strict=True)):
         names = ["<line>", *said, *map(" ".join, pairwise(["^", *said, "$"])), *outlines[at]]
         names.append(f"<content {min(4, content(line, 'en'))}>")
-        if line.start is not None and line.end is not None:
-            names.append(f"<lasts {bisect(_SECONDS, line.end - line.start)}>")
         for role, other in _neighbours(lines, at, seen).items():
             names += [f"{role} {trait}" for trait in outlines[other]]
             names.append(f"{role} <away {abs(other - at)}>")
-            names += [f"{role} {trait}" for trait in _timing(line, lines[other], other < at)]
         found.append(sorted(set(names)))
     return found
 
@@ -105,10 +102,3 @@ def _neighbours(
                 who = "own" if own else "long" if len(seen[other]) > 2 else "short"
                 found.setdefault(f"{who} {side}", other)
     return found
-
-
-def _timing(line: Utterance, other: Utterance, earlier: bool) -> list[str]:
-    first, second = (other, line) if earlier else (line, other)
-    if first.end is None or second.start is None:
-        return []
-    return [f"<gap {bisect(_SECONDS, second.start - first.end)}>"]
