@@ -2,11 +2,18 @@
 
 import time
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
+from minutebook.store.database import run
 from minutebook.store.jobs import Kind, Queue
 from minutebook.store.tables import ChunkRow, JobRow, ParkedRow, Stage
+
+_OLDEST = select(func.min(ChunkRow.received_at)).filter_by(stage=Stage.WAITING)
+_OLDEST_IN_ONE = _OLDEST.filter_by(meeting_id=bindparam("meeting"))
+_OLDEST_IN_ANY = _OLDEST.where(
+    ChunkRow.meeting_id.in_(select(JobRow.meeting_id).filter_by(kind=Kind.TRACK))
+)
 
 
 def due_jobs(session: Session) -> dict[Queue, int]:
@@ -20,7 +27,7 @@ def parked_jobs(session: Session) -> int:
 
 def delay(session: Session, meeting_id: str | None = None) -> float:
     """Seconds that the oldest untranscribed chunk has waited, in one meeting or in any."""
-    meetings = [meeting_id] if meeting_id else select(JobRow.meeting_id).filter_by(kind=Kind.TRACK)
-    oldest = select(func.min(ChunkRow.received_at)).filter_by(stage=Stage.WAITING)
-    since = session.scalar(oldest.where(ChunkRow.meeting_id.in_(meetings)))
+    since = run(
+        session, _OLDEST_IN_ONE if meeting_id else _OLDEST_IN_ANY, meeting=meeting_id
+    ).scalar()
     return round(max(time.time() - since, 0.0), 1) if since else 0.0

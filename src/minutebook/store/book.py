@@ -7,16 +7,27 @@ from functools import cached_property, lru_cache
 from weakref import WeakValueDictionary
 
 from pycrdt import merge_updates
-from sqlalchemy import event, select
+from sqlalchemy import bindparam, event, select
 from sqlalchemy.orm import Session
 
 from minutebook.errors import NotFoundError
 from minutebook.pads.document import Pads
-from minutebook.store.database import Database
+from minutebook.store.database import Database, run
 from minutebook.store.tables import LineRow, MeetingRow, PadSnapshotRow, PadUpdateRow
 
 CACHED_MEETINGS = 128
 UPDATES_PER_SNAPSHOT = 1000
+
+_MEETING = select(MeetingRow).filter_by(id=bindparam("meeting"))
+# NO KEY UPDATE: a stronger lock would block foreign-key checks, and deadlock with a claim.
+_LOCKED_MEETING = _MEETING.with_for_update(key_share=True).execution_options(populate_existing=True)
+_UPDATES = (
+    select(PadUpdateRow.data)
+    .where(
+        PadUpdateRow.meeting_id == bindparam("meeting"), PadUpdateRow.version > bindparam("since")
+    )
+    .order_by(PadUpdateRow.version)
+)
 
 
 class _Replica:
@@ -127,15 +138,11 @@ class Store:
 
 
 def find_meeting(session: Session, meeting_id: str, *, lock: bool = False) -> MeetingRow:
-    # NO KEY UPDATE: a stronger lock would block foreign-key checks, and deadlock with a claim.
-    no_key_update = {"key_share": True} if lock else None
-    meeting = session.get(MeetingRow, meeting_id, with_for_update=no_key_update)
+    meeting = session.scalar(_LOCKED_MEETING if lock else _MEETING, {"meeting": meeting_id})
     if meeting is None or meeting.deleted:
         raise NotFoundError("There is no such meeting.")
     return meeting
 
 
 def updates_since(session: Session, meeting_id: str, version: int) -> list[bytes]:
-    query = select(PadUpdateRow.data).filter_by(meeting_id=meeting_id)
-    query = query.where(PadUpdateRow.version > version).order_by(PadUpdateRow.version)
-    return list(session.scalars(query))
+    return list(run(session, _UPDATES, meeting=meeting_id, since=version).scalars())

@@ -3,14 +3,16 @@
 import secrets
 import time
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
-from minutebook.store.database import Database
+from minutebook.store.database import Database, run
 from minutebook.store.jobs import Queue
 from minutebook.store.tables import SecretRow, WorkerRow
 
 WORKER_LAPSE_SECONDS = 10.0
+
+_SERVED = select(WorkerRow.queue).where(WorkerRow.seen_at > bindparam("since"))
 
 
 def stored_key(database: Database) -> tuple[str, bool]:
@@ -32,6 +34,5 @@ def forget_workers(session: Session, queue: Queue, *, seen_before: float) -> Non
 
 
 def missing_workers(session: Session) -> list[Queue]:
-    alive = WorkerRow.seen_at > time.time() - WORKER_LAPSE_SECONDS
-    served = set(session.scalars(select(WorkerRow.queue).where(alive)))
+    served = set(run(session, _SERVED, since=time.time() - WORKER_LAPSE_SECONDS).scalars())
     return [queue for queue in Queue if queue not in served]

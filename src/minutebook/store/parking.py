@@ -15,6 +15,7 @@ _WHAT = {
     Kind.IMPORT: "The import could not be finished",
     Kind.SPEAKERS: "The speakers' labels could not be refined",
 }
+_PARKED = select(ParkedRow.kind, ParkedRow.cause).filter_by(meeting_id=bindparam("meeting"))
 _CLEAR = delete(ParkedRow).filter_by(
     meeting_id=bindparam("meeting"), kind=bindparam("kind"), subject=bindparam("subject")
 )
@@ -41,7 +42,7 @@ def clear(session: Session, job: Job) -> None:
 
 
 def describe(session: Session, meeting_id: str) -> list[str]:
-    rows = session.scalars(select(ParkedRow).filter_by(meeting_id=meeting_id))
+    rows = run(session, _PARKED, meeting=meeting_id)
     otherwise = "Part of the minutes could not be written"
     return sorted({f"{_WHAT.get(Kind(row.kind), otherwise)}: {row.cause}" for row in rows})
 

@@ -1,30 +1,48 @@
 """Sittings, tracks and the chunks that arrive on them."""
 
 import time
+from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import func, select, update
+from sqlalchemy import Row, bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from minutebook.errors import ConflictError, StoppedError
 from minutebook.meeting import Attendee
 from minutebook.store.book import Book
+from minutebook.store.database import run
 from minutebook.store.jobs import Kind, schedule
 from minutebook.store.tables import AttendeeRow, ChunkRow, SittingRow, TrackRow
 
 SITTING_LAPSE_SECONDS = 30.0
 TRACK_LAPSE_SECONDS = 60.0
 
+_LIVE_SITTINGS = (
+    select(SittingRow)
+    .filter_by(meeting_id=bindparam("meeting"), stopped=False)
+    .where(SittingRow.seen_at > bindparam("since"))
+    .order_by(SittingRow.id)
+)
+_OPEN_TRACKS = (
+    select(TrackRow.id)
+    .filter_by(meeting_id=bindparam("meeting"), end_seq=None)
+    .where(TrackRow.seen_at > bindparam("since"))
+)
+_ATTENDEES = (
+    select(AttendeeRow.name, AttendeeRow.joined, AttendeeRow.left)
+    .filter_by(meeting_id=bindparam("meeting"))
+    .order_by(AttendeeRow.joined, AttendeeRow.id)
+)
 
-def live_sittings(session: Session, meeting_id: str) -> list[SittingRow]:
-    query = select(SittingRow).filter_by(meeting_id=meeting_id, stopped=False)
-    query = query.where(SittingRow.seen_at > time.time() - SITTING_LAPSE_SECONDS)
-    return list(session.scalars(query.order_by(SittingRow.id)))
+
+def live_sittings(session: Session, meeting_id: str) -> Sequence[Row[Any]]:
+    since = time.time() - SITTING_LAPSE_SECONDS
+    return run(session, _LIVE_SITTINGS, meeting=meeting_id, since=since).all()
 
 
 def has_open_track(session: Session, meeting_id: str) -> bool:
-    query = select(TrackRow.id).filter_by(meeting_id=meeting_id, end_seq=None)
-    query = query.where(TrackRow.seen_at > time.time() - TRACK_LAPSE_SECONDS)
-    return session.scalar(query.limit(1)) is not None
+    since = time.time() - TRACK_LAPSE_SECONDS
+    return run(session, _OPEN_TRACKS, meeting=meeting_id, since=since).first() is not None
 
 
 def put_sitting(
@@ -87,8 +105,7 @@ def put_attendee(
 
 
 def attendees(session: Session, meeting_id: str) -> list[Attendee]:
-    query = select(AttendeeRow).filter_by(meeting_id=meeting_id)
-    rows = session.scalars(query.order_by(AttendeeRow.joined, AttendeeRow.id))
+    rows = run(session, _ATTENDEES, meeting=meeting_id)
     return [Attendee(name=row.name, joined=row.joined, left=row.left) for row in rows]
 
 

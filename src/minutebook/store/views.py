@@ -1,8 +1,9 @@
 """A meeting as its readers get it: whole, or as what changed since a version."""
 
-from typing import TypeVar, cast
+from functools import cache
+from typing import Any, TypeVar, cast
 
-from sqlalchemy import select
+from sqlalchemy import Executable, Row, bindparam, select
 from sqlalchemy.orm import Session
 
 from minutebook.meeting import Action, Decision, Meeting, Point, State
@@ -24,12 +25,20 @@ from minutebook.store import (
     transcript,
 )
 from minutebook.store.book import Book, find_meeting
+from minutebook.store.database import run
 from minutebook.store.jobs import Kind
 from minutebook.store.tables import JobRow, LineRow, MeetingRow, OutcomeRow, PointRow, UtteranceRow
 from minutebook.store.tables.cards import CardRow
 from minutebook.store.tables.topics import OutlineRow
 
 _Shape = TypeVar("_Shape")
+
+_JOBS = select(JobRow.queue, JobRow.failures, JobRow.notice).filter_by(
+    meeting_id=bindparam("meeting")
+)
+_HELD_UP = _JOBS.where(JobRow.notice.is_not(None))
+# What one reader asks for is no work on the meeting, and no one else's business.
+_SHARED_WORK = _JOBS.where(JobRow.kind.not_in((Kind.QUESTION, Kind.AUDIT))).limit(1)
 
 
 def whole(book: Book) -> Meeting:
@@ -72,9 +81,7 @@ def changes(session: Session, meeting_id: str, since: int) -> shapes.Changes:
         """The table has a column for each of the shape's fields."""
         if since >= meeting.version:
             return []
-        query = select(*(getattr(table, name) for name in shape.__annotations__))
-        query = query.where(table.meeting_id == meeting_id, table.version > since)
-        rows = session.execute(query.order_by(getattr(table, by)))
+        rows = run(session, _changed(table, shape, by), meeting=meeting_id, since=since)
         return [cast(_Shape, row._asdict()) for row in rows]
 
     return {
@@ -95,9 +102,17 @@ def order(book: Book) -> shapes.Order:
     }
 
 
+@cache
+def _changed(table: type[LineRow], shape: type, by: str) -> Executable:
+    query = select(*(getattr(table, name) for name in shape.__annotations__))
+    query = query.where(
+        table.meeting_id == bindparam("meeting"), table.version > bindparam("since")
+    )
+    return query.order_by(getattr(table, by))
+
+
 def _status(session: Session, meeting: MeetingRow) -> shapes.Status:
-    jobs = select(JobRow).filter_by(meeting_id=meeting.id)
-    held_up = session.scalars(jobs.where(JobRow.notice.is_not(None)))
+    held_up = run(session, _HELD_UP, meeting=meeting.id)
     return {
         **_fields(meeting, shapes.Options),
         "state": _state(session, meeting.id),
@@ -117,7 +132,7 @@ def _status(session: Session, meeting: MeetingRow) -> shapes.Status:
     }
 
 
-def _notice(job: JobRow) -> str:
+def _notice(job: Row[Any]) -> str:
     if job.failures:
         return f"The {job.queue} is held up, and will be tried again: {job.notice}"
     return job.notice or ""
@@ -128,10 +143,7 @@ def _state(session: Session, meeting_id: str) -> State:
         session, meeting_id
     ):
         return "recording"
-    # What one reader asks for is no work on the meeting, and no one else's business.
-    shared = select(JobRow.kind).where(JobRow.kind.not_in((Kind.QUESTION, Kind.AUDIT)))
-    job = session.scalar(shared.filter_by(meeting_id=meeting_id).limit(1))
-    return "processing" if job else "idle"
+    return "processing" if run(session, _SHARED_WORK, meeting=meeting_id).first() else "idle"
 
 
 def _fields(row: object, shape: type[_Shape]) -> _Shape:
