@@ -29,16 +29,15 @@ export function mountHistory(): void {
     const turn = ++latest;
     if (!list.secret()) return void (section.hidden = true);
     try {
-      const [mine, open] = await Promise.all([
-        list.ask<{ meetings: list.ListedMeeting[] }>(""),
-        list.ask<{ actions: list.OpenAction[] }>("/actions"),
-      ]);
+      const mine = await list.ask<{ meetings: list.ListedMeeting[] }>("");
       if (turn !== latest) return;
       section.hidden = false;
       meetings.show(mine.meetings);
+      search.refresh();
+      const open = await list.ask<{ actions: list.OpenAction[] }>("/actions");
+      if (turn !== latest) return;
       actions.show(open.actions);
       showNotice("history-fault", "");
-      search.refresh();
     } catch (fault) {
       if (turn !== latest) return;
       if (list.hasStatus(fault, list.UNKNOWN, list.REPLACED)) section.hidden = true;

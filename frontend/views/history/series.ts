@@ -24,8 +24,8 @@ function showForm(api: MeetingApi, needsKey: boolean): void {
     element(
       "p",
       {},
-      "It starts with this one's title, settings, glossary, topics and open actions. " +
-        "It has links of its own, which do not open this meeting.",
+      "It starts with this one's title, settings, glossary, open actions, and topics with their " +
+        "summaries. It has links of its own, which do not open this meeting.",
     ),
     needsKey ? element("label", {}, "Instance key", key) : "",
     fault,

@@ -46,7 +46,7 @@ def read_lines(
 ) -> Iterator[Line]:
     """All that can be found in a meeting; with keys, at least those lines."""
 
-    def rows(table: type[LineRow], kinds: Collection[LineKind], *more: Any) -> Sequence[Any]:
+    def rows(table: type[LineRow], kinds: Collection[str], *more: Any) -> Sequence[Any]:
         query = select(table.id, table.text, *more).filter_by(meeting_id=meeting_id)
         if keys is not None:
             if not (ids := [key[1:] for key in keys if KINDS[int(key[0])] in kinds]):
