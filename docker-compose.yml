@@ -21,6 +21,7 @@ x-settings: &settings
   MINUTEBOOK_DATABASE_URL: postgresql://minutebook:${POSTGRES_PASSWORD:?run init_app_files.sh}@database:5432/minutebook
   MINUTEBOOK_BROKER_URL: amqp://minutebook:${RABBITMQ_PASSWORD:?run init_app_files.sh}@broker:5672/%2F
   # Optional, from .env. An empty one is not set.
+  MINUTEBOOK_RETENTION_DAYS: ${MINUTEBOOK_RETENTION_DAYS:-}
   MINUTEBOOK_RECOGNIZER: ${MINUTEBOOK_RECOGNIZER:-}
   MINUTEBOOK_WHISPER: ${MINUTEBOOK_WHISPER:-}
   MINUTEBOOK_SUMMARIZERS: ${MINUTEBOOK_SUMMARIZERS:-}
@@ -83,6 +84,8 @@ services:
       MINUTEBOOK_PORT: "7777"
       MINUTEBOOK_PUBLIC_URL: https://${DOMAIN:?run init_app_files.sh}
       MINUTEBOOK_INSTANCE_KEY: ${MINUTEBOOK_INSTANCE_KEY:?run init_app_files.sh}
+      MINUTEBOOK_STARTS_PER_MINUTE: ${MINUTEBOOK_STARTS_PER_MINUTE:-}
+      MINUTEBOOK_GUESSES_PER_MINUTE: ${MINUTEBOOK_GUESSES_PER_MINUTE:-}
       MINUTEBOOK_JITSI_URL: ${MINUTEBOOK_JITSI_URL:-}
     deploy:
       replicas: ${WEB_PROCESSES:-1}

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from minutebook.meeting import SAMPLE_RATE
 from tests.support.chromium import launch_chromium
 from tests.support.instance import wait_for
+from tests.support.links import holder
 from tests.support.recorder import delivered, open_recorder, stored_chunks, tone
 from tests.support.speech import write_wav
 
@@ -173,3 +174,24 @@ def test_a_stop_from_elsewhere_ends_the_recording_here(web, context):
     meeting.request("POST", "/stop").raise_for_status()
     recorder.shows("Someone else stopped the recording")
     expect(recorder.button("Record")).to_be_visible()
+
+
+def test_a_recording_outlasts_its_link_and_ends_with_its_meeting(web, context):
+    meeting = web.new_meeting()
+    recorder = recording(context, web, holder(meeting, "edit"))
+    meeting.request("POST", "/links/replace", json={"roles": ["edit"]}).raise_for_status()
+    recorder.shows("seconds) waits for the new link")
+    sent = len(stored_chunks(web, meeting))
+    recorder.page.get_by_label("New link").fill(holder(meeting, "edit").link)
+    recorder.page.keyboard.press("Enter")
+    recorder.wait_until(lambda: len(stored_chunks(web, meeting)) > sent + 2, "the unsent audio")
+    chunks = stored_chunks(web, meeting)
+    assert [chunk.seq for chunk in chunks] == list(range(len(chunks)))
+
+    recorder.page.on("dialog", lambda dialog: dialog.dismiss())  # which would keep the page
+    meeting.request("DELETE", "").raise_for_status()
+    expect(recorder.page.get_by_text("This meeting has been deleted")).to_be_visible(timeout=60_000)
+    left = """() => new Promise(done => indexedDB.open("minutebook-outbox").onsuccess = opened =>
+        opened.target.result.transaction("audio").objectStore("audio").count().onsuccess =
+            counted => done(counted.target.result))"""
+    assert recorder.page.evaluate(left) == 0

@@ -7,6 +7,7 @@ import pytest
 
 from scripts.services import free_port
 from tests.support.instance import MINUTEBOOK, clean_environment
+from tests.support.links import holder
 from tests.support.speech import SAMPLE, sample_tracks, wer, write_wav
 
 
@@ -100,8 +101,10 @@ def test_replay_paces_an_untimed_transcript_at_200_words_a_minute(server, tmp_pa
 
 
 def test_replay_says_what_is_wrong_with_a_link(web, transcript):
-    link = web.new_meeting().link
+    meeting = web.new_meeting()
+    link = meeting.link
     for wrong, cause in [
+        (holder(meeting, "read").link, "read-only"),
         (link.partition("#")[0], "whole link"),
         (link + "x", "opens no meeting"),
         (link.replace(str(web.port), str(free_port())), "cannot be reached"),

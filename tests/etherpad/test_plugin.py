@@ -5,6 +5,7 @@ import pytest
 
 from tests.etherpad.servers import OLD_TEXT
 from tests.support.instance import wait_for
+from tests.support.links import holder
 from tests.support.pad_client import PadClient
 
 pytestmark = pytest.mark.etherpad
@@ -216,6 +217,8 @@ def test_the_token_stays_on_the_server_and_only_editors_command(minutebook, ethe
     owner.is_told("not a meeting's link")
     owner.submit(f"{meeting.link}x")
     owner.is_told("does not accept this link")
+    owner.submit(holder(meeting, "read").link)
+    owner.is_told("That link is read-only")
     # Whatever host the link names, it is the configured Minutebook that is asked.
     transcript_pad = owner.link(meeting.link.replace(minutebook.url, etherpad.url))
     until_equal(lambda: etherpad.lines(transcript_pad)[1:], written(TALK))
@@ -229,7 +232,11 @@ def test_the_token_stays_on_the_server_and_only_editors_command(minutebook, ethe
     ]
     assert "minutebook" in exports[1]
     assert "transcriptPad" in "".join(owner.heard)
-    assert meeting.token not in "".join([*exports, *owner.heard, etherpad.log.read_text()])
+    token = holder(meeting, "edit").token
+    assert token not in "".join([*exports, *owner.heard, etherpad.log.read_text()])
+
+    meeting.request("POST", "/links/replace", json={"roles": ["edit"]}).raise_for_status()
+    owner.is_told("has replaced this link")
 
 
 def stored_tokens(etherpad):
@@ -245,7 +252,9 @@ def test_unlinking_forgets_the_token_and_leaves_the_meeting(minutebook, etherpad
     owner = visit()
     transcript_pad = owner.link(meeting.link)
     until_equal(lambda: etherpad.lines(transcript_pad)[1:], written(SHORT))
-    assert meeting.token in stored_tokens(etherpad)
+    token = holder(meeting, "edit").token
+    assert token in stored_tokens(etherpad)
+    assert meeting.token not in stored_tokens(etherpad)
 
     if how == "button":
         owner.open_popup()
@@ -258,7 +267,7 @@ def test_unlinking_forgets_the_token_and_leaves_the_meeting(minutebook, etherpad
     else:
         etherpad.call("deletePad", padID=transcript_pad)
     owner.is_told("no longer linked")
-    assert meeting.token not in stored_tokens(etherpad)
+    assert token not in stored_tokens(etherpad)
     assert owner.lines() == [*OLD_TEXT.split("\n"), "Minutes"]
     assert transcript(meeting) == SHORT
     assert (transcript_pad in etherpad.call("listAllPads")["padIDs"]) == (how != "deleting")

@@ -3,15 +3,30 @@
 import json
 
 from pycrdt import create_sync_message, create_update_message, handle_sync_message
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.support.person import Person
 
 
-def open_socket(meeting, token=None, **options):
+def open_socket(meeting, token=None, edition=None, **options):
     socket = connect(f"{meeting.api.replace('http', 'ws', 1)}/socket", legacy=True, **options)
-    socket.send(json.dumps({"token": meeting.token if token is None else token}))
+    socket.send(
+        json.dumps({"token": meeting.token if token is None else token, "edition": edition})
+    )
     return socket
+
+
+def until_closed(socket):
+    """The server's last message, the code that it closes with, and all that it said."""
+    said = []
+    try:
+        for _ in range(20):
+            said.append(socket.recv(timeout=60))
+    except ConnectionClosed as closed:
+        texts = [message for message in said if isinstance(message, str)]
+        return json.loads(texts[-1]) if texts else None, closed.rcvd.code, said
+    raise AssertionError("The socket stayed open")
 
 
 class PadClient(Person):

@@ -1,23 +1,10 @@
-import json
-
 import pytest
 from pycrdt import create_awareness_message, create_update_message
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import InvalidStatus
 
 from tests.support.instance import wait_for
-from tests.support.pad_client import PadClient, open_socket
+from tests.support.pad_client import PadClient, open_socket, until_closed
 from tests.support.person import Person
-
-
-def last_words(socket):
-    """Everything that the server says before it closes, and the code that it closes with."""
-    said = []
-    try:
-        for _ in range(20):
-            said.append(socket.recv(timeout=60))
-    except ConnectionClosed as closed:
-        return said, closed.rcvd.code
-    raise AssertionError("The socket stayed open")
 
 
 def test_edits_and_the_machines_lines_reach_everyone(web):
@@ -44,8 +31,8 @@ def test_edits_sent_just_before_closing_are_kept(web):
 
 def test_a_wrong_token_learns_nothing(web):
     meeting = web.new_meeting(title="Secret")
-    said, code = last_words(open_socket(meeting, token=web.new_meeting().token))
-    assert ([json.loads(message)["type"] for message in said], code) == (["refused"], 4401)
+    last, code, said = until_closed(open_socket(meeting, token=web.new_meeting().token))
+    assert (len(said), last["type"], code) == (1, "refused", 4401)
 
 
 def test_another_site_cannot_open_the_socket(web):
@@ -75,8 +62,8 @@ def test_a_bad_message_is_refused_and_harms_no_one_else(web, message, code):
     meeting.say("before")
     bystander, sender = PadClient(meeting), PadClient(meeting)
     sender.socket.send(message)
-    said, closed_with = last_words(sender.socket)
-    assert (json.loads(said[-1])["type"], closed_with) == ("refused", code)
+    last, closed_with, _ = until_closed(sender.socket)
+    assert (last["type"], closed_with) == ("refused", code)
     bystander.edit(lambda: bystander.change("transcript", "before", "after"))
     assert bystander.awareness == []
     assert ([u["text"] for u in meeting.json()["utterances"]], meeting.json()["points"]) == (

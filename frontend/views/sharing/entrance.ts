@@ -27,6 +27,8 @@ const WORDS = {
   away: ["The server cannot be reached", "Trying again. The meeting opens once it is back."],
 } as const;
 
+let isDeleted = false;
+
 export function showClosed(why: keyof typeof WORDS): void {
   const [heading, advice] = WORDS[why];
   setText(byId("locked").querySelector("h1")!, heading);
@@ -37,6 +39,8 @@ export function showClosed(why: keyof typeof WORDS): void {
 
 /** Null if the link opens nothing, which the page then says. */
 export async function enter(): Promise<Pass | null> {
+  // Nothing unsent is worth a warning once the meeting is deleted. This listener is the first.
+  addEventListener("beforeunload", (event) => isDeleted && event.stopImmediatePropagation());
   const meetingId = location.pathname.split("/")[2]!;
   const tokens = [ownerTokenOfTab(), location.hash.slice(1)].filter(
     (token): token is string => !!token && /^[\w-]+$/.test(token),
@@ -70,7 +74,6 @@ export async function enter(): Promise<Pass | null> {
 /** Loading anew ends the recording and drops all that the page holds; `enter` then does the rest. */
 export function leaveDeleted(): void {
   byId("meeting").hidden = true;
-  // Nothing unsent is worth a warning now.
-  addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true });
+  isDeleted = true;
   location.reload();
 }

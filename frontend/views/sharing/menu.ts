@@ -3,7 +3,7 @@
 import { byId, element, setText } from "../../dom";
 import { copyLink, worksOnlyHere } from "../links";
 import { confirmFirst } from "./confirm";
-import type { Access, Pass, Role } from "./pass";
+import { type Access, type Pass, type Role, fetchAccess } from "./pass";
 import { keptFor } from "./retention";
 
 /** In the order offered: the owner's comes last, so that it is not passed on by accident. */
@@ -87,8 +87,16 @@ export function mountMenu(pass: Pass, publicUrl: string | null): void {
       async run() {
         const roles = also.checked ? [role, ...lesser] : [role];
         const owner_token = role === "owner" ? (pass.pending ??= newToken()) : undefined;
-        const response = await pass.api.request("POST", "/links/replace", { roles, owner_token });
-        pass.take((await response.json()) as Access);
+        const access = await pass.api
+          .request("POST", "/links/replace", { roles, owner_token })
+          .then(async (response) => (await response.json()) as Access)
+          .catch(async (fault: unknown) => {
+            // It may be only the answer that was lost.
+            const found = owner_token && (await fetchAccess(pass.api.id, owner_token).catch(() => null));
+            if (!found) throw fault;
+            return found;
+          });
+        pass.take(access);
         // Once the dialog has closed and given the focus back.
         setTimeout(() => {
           menu.showPopover();

@@ -9,13 +9,13 @@ import threading
 import time
 from datetime import UTC, datetime
 
-from sqlalchemy import Table, delete, func, select, tuple_
+from sqlalchemy import Table, bindparam, delete, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from minutebook.errors import NotFoundError
 from minutebook.store import links
 from minutebook.store.book import Book, Store
-from minutebook.store.database import UNAVAILABLE, Database
+from minutebook.store.database import UNAVAILABLE, Database, run
 from minutebook.store.scrubbing import scrub
 from minutebook.store.tables import Base, JobRow, MeetingRow
 from minutebook.store.tables.links import ScrubRow
@@ -27,13 +27,15 @@ QUIET_SECONDS = 600.0
 FORGET_SECONDS = 10.0
 ACTIVITY_GRAIN_SECONDS = 60.0
 
+_ACTIVE_AT = select(MeetingRow.active_at).where(MeetingRow.id == bindparam("meeting"))
+
 
 def delete_meeting(store: Store, meeting_id: str) -> None:
     with store.write(meeting_id) as book:
         withdraw(book)
     store.forget_deleted()
     _purge(store.database, meeting_id)
-    _scrub_if_due(store.database)
+    _scrub_if_due(store.database, may_take_long=False)
 
 
 def withdraw(book: Book) -> None:
@@ -55,7 +57,7 @@ def finish(database: Database) -> None:
         meeting_ids = session.scalars(select(MeetingRow.id).filter_by(deleted=True)).all()
     for meeting_id in meeting_ids:
         _purge(database, meeting_id)
-    _scrub_if_due(database)
+    _scrub_if_due(database, may_take_long=True)
 
 
 def keep_forgetting(store: Store) -> None:
@@ -72,7 +74,7 @@ def keep_forgetting(store: Store) -> None:
 
 def was_at_rest(session: Session, meeting_id: str) -> bool:
     """Whether activity is worth a write of its own."""
-    active_at = session.scalar(select(MeetingRow.active_at).filter_by(id=meeting_id))
+    active_at = run(session, _ACTIVE_AT, meeting=meeting_id).scalar()
     return time.time() - (active_at or 0.0) > ACTIVITY_GRAIN_SECONDS
 
 
@@ -134,12 +136,12 @@ def _delete_some(session: Session, table: Table, meeting_id: str, rows: int) -> 
     return session.connection().execute(delete(table).where(tuple_(*key).in_(some))).rowcount
 
 
-def _scrub_if_due(database: Database) -> None:
+def _scrub_if_due(database: Database, *, may_take_long: bool) -> None:
     with database.read() as session:
         due = session.scalars(select(ScrubRow.id)).all()
         if not due:
             return
         active_at = session.scalar(select(func.max(MeetingRow.active_at))) or 0.0
-    if scrub(database, is_quiet=time.time() - active_at > QUIET_SECONDS):
+    if scrub(database, is_quiet=may_take_long and time.time() - active_at > QUIET_SECONDS):
         with database.write() as session:
             session.execute(delete(ScrubRow).where(ScrubRow.id.in_(due)))

@@ -11,12 +11,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from sqlalchemy import Exists, SQLColumnExpression, exists, select
+from sqlalchemy import Exists, SQLColumnExpression, bindparam, exists, select
 from sqlalchemy.orm import Session, aliased
 
 from minutebook.errors import ConflictError, InputError
 from minutebook.meeting import Role
 from minutebook.store.book import Book
+from minutebook.store.database import run
 from minutebook.store.tables import MeetingRow
 from minutebook.store.tables.links import LinkRow, RetiredLinkRow
 
@@ -24,6 +25,12 @@ ROLES: tuple[Role, ...] = ("owner", "edit", "read")  # strongest first
 TOKEN_PATTERN = r"^[A-Za-z0-9_-]{32}$"
 
 Fate = Literal["replaced", "deleted"]
+
+_GRANTS = (
+    select(LinkRow.role, LinkRow.token_hash, MeetingRow.edition)
+    .join(MeetingRow)
+    .where(LinkRow.meeting_id == bindparam("meeting"))
+)
 
 
 @dataclass(frozen=True)
@@ -52,8 +59,7 @@ def issue(session: Session, meeting_id: str) -> str:
 
 def grants(session: Session, meeting_id: str) -> set[Grant]:
     """Empty if there is no such meeting."""
-    query = select(LinkRow.role, LinkRow.token_hash, MeetingRow.edition).join(MeetingRow)
-    rows = session.execute(query.where(LinkRow.meeting_id == meeting_id))
+    rows = run(session, _GRANTS, meeting=meeting_id)
     return {Grant(cast(Role, role), token_hash, edition) for role, token_hash, edition in rows}
 
 

@@ -1,10 +1,15 @@
 """The shapes of short answers."""
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict
+
+from minutebook.store.links import Fate
 
 
 class Fault(TypedDict):
     error: str
+    reason: NotRequired[Fate]  # with a 401, for a link that once opened the meeting
 
 
 class Readiness(TypedDict):

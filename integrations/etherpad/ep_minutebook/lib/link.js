@@ -136,7 +136,10 @@ class Link {
       problem = minutes.refusal ?? transcript.refusal;
     } catch (error) {
       const cause = error instanceof Problem ? error.message : "The plugin failed; see its log.";
-      problem = `${cause} Edits are kept, and will be sent once that is mended.`;
+      problem =
+        error instanceof Problem && error.status === 401
+          ? `${cause} Nothing more is sent. Click Unlink: the pads keep their text.`
+          : `${cause} Edits are kept, and will be sent once that is mended.`;
       failure = error;
     }
     if (problem !== this.problem) {

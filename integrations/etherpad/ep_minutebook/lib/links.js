@@ -56,7 +56,7 @@ class Links {
     this.#changing.add(padId);
     try {
       const access = parseLink(pasted);
-      await new Meeting(this.url(), access).refresh();
+      access.token = await new Meeting(this.url(), access).editToken();
       const minutes = await pads.find(padId);
       if (!minutes) throw new Problem("This pad has been deleted.");
       const transcript = await pads.create(`transcript-${randomName()}${randomName()}`, padId);

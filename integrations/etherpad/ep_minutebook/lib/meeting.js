@@ -9,6 +9,12 @@ const LINK = /\/m\/([\w-]{1,64})#([\w-]{1,200})$/;
 const PATHS = { minutes: "points", transcript: "utterances" };
 /** @type {Role[]} */
 const ROLES = ["minutes", "transcript"];
+const WRONG_LINK = "Minutebook does not accept this link. Is the meeting still there?";
+/** @type {Record<string, string>} */
+const SHUT_OUT = {
+  replaced: "The meeting's owner has replaced this link.",
+  deleted: "The meeting has been deleted.",
+};
 
 /**
  * @typedef {{id: string, text: string, speaker?: string | null, state?: string,
@@ -52,6 +58,15 @@ class Meeting {
   constructor(url, { meeting, token }) {
     this.#address = `${url}/api/meetings/${meeting}`;
     this.#token = token;
+  }
+
+  /** The pads need the edit link, and an owner's is not kept here. @returns {Promise<string>} */
+  async editToken() {
+    /** @type {{links: {role: string, token: string}[]}} */
+    const { links } = await this.#request("GET", "/links");
+    const token = links.find(({ role }) => role === "edit")?.token;
+    if (!token) throw new Problem("That link is read-only. Edits go both ways: use the edit link.");
+    return token;
   }
 
   /** Catches up with the meeting, wholly or not at all. @returns {Promise<void>} */
@@ -112,12 +127,6 @@ class Meeting {
     } catch {
       throw new Problem("Etherpad cannot reach Minutebook.");
     }
-    if (status === 401) {
-      throw new Problem(
-        "Minutebook does not accept this link. Is the meeting still there?",
-        status,
-      );
-    }
     if (status >= 300 && status < 400) {
       throw new Problem("Minutebook's URL in settings.json redirects. It must be the final one.");
     }
@@ -127,6 +136,7 @@ class Meeting {
     } catch {
       throw new Problem(`Minutebook's URL does not answer as it should (status ${status}).`);
     }
+    if (status === 401) throw new Problem(SHUT_OUT[json.reason] ?? WRONG_LINK, status);
     if (status >= 400) throw new Problem(json.error ?? `Minutebook answered ${status}.`, status);
     return json;
   }

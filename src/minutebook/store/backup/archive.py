@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from typing import IO, Any, Literal
+from typing import IO, Any
 
 from pydantic import BaseModel, ValidationError
 from sqlalchemy import Date, LargeBinary
@@ -19,12 +19,14 @@ from sqlalchemy.types import TypeEngine
 
 from minutebook.errors import InputError
 
+FORMAT = 1
 MAX_LINE_BYTES = 256_000_000  # a row; the largest are a long meeting's pads
 DAMAGED = "this backup is damaged or incomplete"
+NEWER = "a newer Minutebook wrote this backup; upgrade to restore it"
 
 
 class Header(BaseModel):
-    minutebook_backup: Literal[1]
+    minutebook_backup: int  # the format
     revision: str
     made_at: datetime
 
@@ -43,7 +45,7 @@ def write(file: IO[bytes], revision: str, sections: Iterable[Section]) -> None:
         def put(line: object) -> None:
             packed.write(json.dumps(line, default=_as_text).encode() + b"\n")
 
-        header = Header(minutebook_backup=1, revision=revision, made_at=datetime.now(UTC))
+        header = Header(minutebook_backup=FORMAT, revision=revision, made_at=datetime.now(UTC))
         put(header.model_dump(mode="json"))
         count = 0
         for section in sections:
@@ -67,6 +69,8 @@ class Reader:
             raise InputError("this is not a file from `minutebook backup`") from None
         except (EOFError, zlib.error):
             raise InputError(DAMAGED) from None
+        if self.header.minutebook_backup != FORMAT:
+            raise InputError(NEWER)
 
     def sections(self) -> Iterator[Section]:
         """Each one's rows must be read before the next."""

@@ -43,7 +43,7 @@ def _unpack(reader: archive.Reader, connection: Connection) -> None:
         with connection.begin():
             command.upgrade(config, "head")
     except CommandError:
-        raise InputError("a newer Minutebook wrote this backup; upgrade to restore it") from None
+        raise InputError(archive.NEWER) from None
     except exc.OperationalError as error:
         raise InputError(
             f"cannot be unpacked in {tempfile.gettempdir()}: {error.orig}; "
