@@ -58,7 +58,3 @@ def later_meeting(desk, title):
     desk.new_meeting()
     desk.request("PATCH", "", {"title": title})
     return desk.id
-
-
-def tokens(desk):
-    return {link["role"]: link["token"] for link in desk.request("GET", "/links")["links"]}

@@ -1,5 +1,6 @@
 from minutebook.store.tables import Base
-from tests.support.history import Holder, add_action, later_meeting, tokens
+from tests.support.history import Holder, add_action, later_meeting
+from tests.support.links import tokens
 
 
 def test_a_list_has_what_its_holder_opened_newest_first_with_the_decisions(desk):

@@ -3,7 +3,8 @@ from minutebook.minutes.outcomes.outcome import Outcome
 from minutebook.settings import Settings
 from minutebook.store import outline
 from minutebook.web.app import create_flask
-from tests.support.history import Holder, add_action, later_meeting, tokens
+from tests.support.history import Holder, add_action, later_meeting
+from tests.support.links import tokens
 
 KEY = "a-key-of-sixteen-letters"
 
