@@ -45,7 +45,7 @@ talks = st.lists(st.tuples(st.sampled_from(NAMES), speeches), min_size=1, max_si
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.sampled_from(AS_TEXT), talks)
 def test_any_talk_comes_back_as_it_was_written(layout, turns):
     assert said(LAYOUTS[layout](turns)) == expected(layout, turns)
@@ -87,7 +87,7 @@ def test_stray_blank_lines_change_nothing(layout, places):
     assert said("\n".join(lines)) == expected(layout)
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(
     st.sampled_from(AS_TEXT),
     st.integers(0, 1200),

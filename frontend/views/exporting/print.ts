@@ -9,7 +9,8 @@ export function printPage(html: string): void {
   const nonce = document.querySelector<HTMLElement>("meta[property=csp-nonce]")?.nonce ?? "";
   const made = element("iframe", {
     class: "printed",
-    title: "The minutes, for printing",
+    "aria-hidden": "true",
+    tabindex: "-1",
     sandbox: "allow-same-origin allow-modals",
     srcdoc: html.replace("<style>", `<style nonce="${nonce}">`),
   });

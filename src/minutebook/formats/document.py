@@ -208,12 +208,13 @@ def _written(section: Section) -> list[Point]:
 
 
 def _adds_to(topic: Topic, points: Sequence[Point], meeting: Meeting) -> bool:
-    """A note made of sentences from its points and the decisions would only repeat them."""
+    """A note made largely of sentences from its points and the decisions would only repeat them."""
     summary = _plain(topic.summary)
     if topic.edited or not points:
         return bool(summary)
     shown = " ".join([*(p.text for p in points), *(d.text for d in meeting.decisions)])
-    return any(part.rstrip(".") not in shown for part in sentences(summary, meeting.language))
+    parts = sentences(summary, meeting.language)
+    return 2 * sum(part.rstrip(".”") in shown for part in parts) < len(parts)
 
 
 def _plain(text: str | None) -> str:

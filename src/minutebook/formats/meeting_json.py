@@ -49,7 +49,10 @@ def validated(kind: type[_Record], data: Any) -> _Record:
 def meeting_of(data: Any) -> Meeting:
     """Only `utterances[].text` is required. Given ids are kept, and missing ones are made up."""
     if not isinstance(data, dict) or data.get("utterances") is None:
-        raise InputError('not meeting JSON, which looks like {"utterances": [{"text": "..."}]}')
+        raise InputError(
+            'not meeting JSON, which looks like {"utterances": [{"text": "..."}]}, '
+            "nor that of Whisper or Jigasi"
+        )
     if data.get("format") not in (None, 1, "1"):
         given = json.dumps(data["format"])[:40] if _is_scalar(data["format"]) else "given"
         raise InputError(f"format: this Minutebook reads format 1, not format {given}")

@@ -4,6 +4,8 @@ import pytest
 
 from minutebook.errors import InputError
 from minutebook.formats import reading
+from minutebook.formats.writing import FORMATS
+from minutebook.meeting import Meeting
 from tests.support.transcripts import jigasi_text, meet, said, teams_docx, word_file
 
 HELLO = [("Bo Lind", 4, "Hello."), ("Mei Tan", 9, "Hi.")]
@@ -32,6 +34,11 @@ def test_teams_tells_notices_from_speech():
 
 def test_a_notice_after_an_empty_turn_is_no_speech():
     assert said(teams_docx([("Sam", 1, ""), *HELLO])) == HELLO
+
+
+def test_teams_with_no_name_or_an_odd_one():
+    turns = [HELLO[0], ("", 6, "come by  10:30"), ("Room: Hall", 9, "Hi.")]
+    assert said(teams_docx(turns)) == [HELLO[0], (None, 6, "come by 10:30"), turns[2]]
 
 
 def test_teams_in_another_language():
@@ -144,8 +151,8 @@ def test_whisper_and_its_kin(data):
 
 def test_automin():
     content = (
-        "<other_noise/>\nHi.\n(PERSON3) So <unintelligible/> ask [PERSON1].\n"
-        "[PERSON1] knows: it is\nin May.\n<laugh/>\n(PERSON1)\n<parallel_talk>Yes.</parallel_talk>"
+        "<other_noise/>\nHi.\n(PERSON3) So <unintelligible/> ask [PERSON1] <cough/>.\n"
+        "[PERSON1] knows: it is\nin May.\n<laugh/>.\n(PERSON1)\n<parallel_talk>Yes.</parallel_talk>"
     )
     assert said(content) == [
         (None, None, "Hi."),
@@ -179,6 +186,18 @@ def test_a_typed_turn_goes_on_over_lines_that_only_look_like_new_ones():
     assert read(content).title == "Choir"
 
 
+def test_a_greeting_is_not_taken_for_a_title():
+    assert said("Sam Roy: Morning all\nBo: Hello.\nMei: Hi.")[0] == ("Sam Roy", None, "Morning all")
+
+
+@pytest.mark.parametrize("name", ["md", "docx"])
+def test_our_own_minutes_are_not_taken_for_a_transcript(name):
+    line = {"id": "1", "speaker": "Bo", "start": 4, "text": "Yes."}
+    points = [{"id": n, "text": "Bo: “Yes.”", "sources": ["1"]} for n in (1, 2)]
+    with pytest.raises(InputError, match="these are minutes, not a transcript"):
+        read(FORMATS[name].export(Meeting(utterances=[line], points=points)))
+
+
 def test_speech_before_the_first_name_is_kept():
     speech = "and so " * 10 + "we began."
     assert said(f"{speech}\nBo: Yes.") == [(None, None, speech), ("Bo", None, "Yes.")]
@@ -189,6 +208,7 @@ def test_speech_before_the_first_name_is_kept():
     [
         ("[Bo] 14:02:04\nHello.\n[Mei] 14:0x:09\nHi.", "line 3: '14:0x:09' is not a time"),
         ("1\n00:00:01,000 → 00:00:02,000\nBo: Hi.", "line 2: a caption's times should"),
+        ("📝 Notes\nHall Hire: Bo will ask.\nTour Plan: It is on.", "notes without their"),
         ("Bo  0:04\nHello.\n\nMei  0:99\nHi.", "line 4: '0:99' is not a time"),
         ("<2:02:04 PM> Bo: Hello.\n<2:02:09 PM> Me", "line 2: neither speech nor"),
         (meet(HELLO) * 2, "line 11: a second transcript begins here"),

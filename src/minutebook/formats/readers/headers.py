@@ -11,22 +11,26 @@ _TIME = re.compile(r"\d{1,4}:\d[\d:]{0,6}")
 
 def find(lines: Sequence[Line]) -> dict[int, str]:
     """The speaker, or "" if there is none, by the number of each line that heads a turn."""
-    wide, narrow = {}, {}
+    wide: dict[int, str] = {}
+    narrow: dict[int, str] = {}
+    with_colon: dict[int, str] = {}
     for line in lines:
         time = line.text.rsplit(maxsplit=1)[-1]
         if not _TIME.fullmatch(time):
             continue
         before = line.text.removesuffix(time)
         name = before.rstrip()
-        if len(name) > names.MAX_NAME_CHARACTERS or names.labelled(name).speaker:
+        if len(name) > names.MAX_NAME_CHARACTERS:
             continue
         if not name or len(before) - len(name) > 1 or before.endswith("\t"):
-            wide[line.number] = name
+            (with_colon if names.labelled(name).speaker else wide)[line.number] = name
         elif names.is_name(name) and ":" not in name:
             narrow[line.number] = name
     # Speech can end in a time too ("Friday 10:30"), but with one space before it. So one space
     # counts only after a known name, or in a file whose spaces have been tidied away.
     known = set(wide.values()) - {""}
+    if known:
+        wide |= with_colon
     return wide | {number: name for number, name in narrow.items() if not known or name in known}
 
 
@@ -43,11 +47,9 @@ def turns(lines: Sequence[Line], headers: dict[int, str]) -> list[Turn]:
     before: list[Line] = []
     found: list[Turn] = []
     for line in lines:
-        # Straight under a header, a bare time is what was said.
-        said = (
-            headers.get(line.number) == "" and found and found[-1].speaker and not found[-1].parts
-        )
-        if line.number in headers and not (said and not line.blanks_before):
+        # Straight under a header, "10:30" or "come by  10:30" is what was said.
+        is_first_line = found and not found[-1].parts and not line.blanks_before
+        if line.number in headers and (not is_first_line or names.is_name(headers[line.number])):
             start = seconds(line.text.rsplit(maxsplit=1)[-1], line)
             found.append(Turn(headers[line.number] or None, start))
         elif found:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from minutebook.errors import InputError
 from minutebook.formats.readers import names, typed
 from minutebook.formats.readers.turns import Line, meeting_of
 from minutebook.meeting import Attendee, Meeting
@@ -13,6 +14,7 @@ _DATED = re.compile(r" (?:\(|- )\d{4}[-/]\d\d[-/]\d\d.*")
 _END = re.compile(
     r"[^:]{0,30}(?:trans[ck]ri|meeting ended)[^:]{0,40}\d\d:\d\d:\d\d[^:]{0,99}", re.IGNORECASE
 )
+_NOTES_FOOTER = "You should review Gemini"
 _DISCLAIMER = "This editable transcript was computer generated"
 
 
@@ -21,7 +23,9 @@ def recognizes(lines: Sequence[Line]) -> bool:
     timed = any(map(_TIME.fullmatch, texts))
     signed = any(_END.fullmatch(text) or text.startswith(_DISCLAIMER) for text in texts)
     headed = any(map(_HEADING.fullmatch, texts)) and (timed or "Attendees" in texts[:20])
-    return (signed or headed) and any(names.labelled(text).speaker for text in texts)
+    return _has_notes(texts) or (
+        (signed or headed) and any(names.labelled(text).speaker for text in texts)
+    )
 
 
 def read(lines: Sequence[Line]) -> Meeting:
@@ -32,9 +36,12 @@ def read(lines: Sequence[Line]) -> Meeting:
         for index, line in enumerate(lines[:timed])
         if (found := _HEADING.fullmatch(line.text))
     }
+    notes_until_time = not headings and _has_notes([line.text for line in lines[:timed]])
+    if notes_until_time and timed == len(lines):
+        raise InputError("these are Meet's notes without their transcript; download all tabs")
     # Older transcripts give their first time after five minutes. Before 0:00 there is no speech.
     from_the_start = timed < len(lines) and lines[timed].text == "00:00:00"
-    start = timed if from_the_start else max(headings, default=-1) + 1
+    start = timed if from_the_start or notes_until_time else max(headings, default=-1) + 1
     end = next((i for i in range(start, len(lines)) if _END.fullmatch(lines[i].text)), len(lines))
     if again := next((line for line in lines[end:] if _TIME.fullmatch(line.text)), None):
         raise again.fault("a second transcript begins here; put each in a file of its own")
@@ -47,6 +54,10 @@ def read(lines: Sequence[Line]) -> Meeting:
     title = next((found[1] for found in headings.values() if found[1]), "")
     attendees = _attendees(lines[:start], {turn.speaker or "" for turn in turns})
     return meeting_of(turns, title=_DATED.sub("", title), attendees=attendees)
+
+
+def _has_notes(texts: Sequence[str]) -> bool:
+    return "📝 Notes" in texts[:5] or any(text.startswith(_NOTES_FOOTER) for text in texts)
 
 
 def _attendees(lines: Sequence[Line], speakers: set[str]) -> list[Attendee]:

@@ -24,12 +24,15 @@ def recognizes(lines: Sequence[Line]) -> bool:
 
 
 def read(lines: Sequence[Line]) -> Meeting:
-    found = {number: name for number, name in headers.find(lines).items() if name}
-    speakers = set(found.values())
+    found = headers.find(lines)
+    speakers = set(found.values()) - {""}
     # How many blank lines part the lines of one turn. In text that was copied out, turns may be
     # no further apart than that.
     inside = min((b.blanks_before for a, b in pairwise(lines) if a.number in found), default=0)
     in_paragraphs = any(line.blanks_before > inside for line in lines if line.number in found)
+    for line in lines:
+        if in_paragraphs and line.blanks_before <= inside and found.get(line.number) == "":
+            del found[line.number]  # a time that someone said
     present: dict[str, Attendee] = {}
     kept = list(lines[:1])
     for above, line in pairwise(lines):
@@ -42,7 +45,7 @@ def read(lines: Sequence[Line]) -> Meeting:
             kept.append(line)
     titles = (_TITLE.fullmatch(line.text) for line in lines[:20])
     return meeting_of(
-        headers.turns(kept, found or headers.find(kept)),
+        headers.turns(kept, found),
         title=next((title[1] for title in titles if title), ""),
         attendees=list(present.values()),
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from minutebook.errors import InputError
 from minutebook.formats.readers import names
 from minutebook.formats.readers.turns import (
     Line,
@@ -25,6 +26,12 @@ _MARKDOWN = re.compile(r"^#{1,6} |^\*(?=[^* ].*\*$)| \{#[\w:-]{1,80}\}$")
 _BOLD = re.compile(r"^([-*] |\[[\d:]{4,9}\] )?\*\*([^*]{1,300})\*\*")
 _RULE = re.compile(r"[-_=* ]{3,}")
 _TITLE_FIELD = re.compile(r"(?:title|meeting|subject|topic): *", re.IGNORECASE)
+_OF_A_MEETING = re.compile(
+    r"\d|\b(?:board|call|committee|council|meeting|minutes|planning|project|review|sync|team"
+    r"|transcript|workshop)\b",
+    re.IGNORECASE,
+)
+_CITATION = re.compile(r"\((?:quoted|\d\d:\d\d:\d\d|lines? \d)[^()]{0,200}\)\*?$")
 _TITLE_CHARACTERS = 120
 
 
@@ -35,7 +42,7 @@ def recognizes(lines: Sequence[Line]) -> bool:
     ]
     recurring = len({turn.speaker for turn in marked}) < len(marked)
     spoken = sum(len(turn.parts) for turn in marked)
-    dense = len(marked) * (40 if recurring else 4) >= len(lines)
+    dense = len(marked) * (20 if recurring else 4) >= len(lines)
     # Settings have colons too, but no names, times or sentences.
     is_talk = recurring or any(
         not turn.speaker or names.is_name(turn.speaker) or ends_sentence(turn.text)
@@ -46,6 +53,10 @@ def recognizes(lines: Sequence[Line]) -> bool:
 
 def read(lines: Sequence[Line]) -> Meeting:
     lines = without_markdown(lines)
+    if any(line.text == "Discussion" for line in lines) and any(
+        _CITATION.search(line.text[-300:]) for line in lines
+    ):
+        raise InputError("these are minutes, not a transcript; import the meeting's JSON instead")
     found = turns(lines)
     first = lines[0].text
     spoken = next((turn.parts[0] for turn in found if turn.parts), "")
@@ -114,6 +125,7 @@ def _opens_with_a_title(said: Sequence[names.Said]) -> bool:
     return (
         0 < len(text.split()) <= 8
         and not ends_sentence(text)
+        and bool(_OF_A_MEETING.search(f"{label} {text}") or not names.is_name(label or ""))
         and all(each.speaker != label for each in rest)
         and 2 * sum(ends_sentence(each.text) for each in rest) > len(rest)
     )
