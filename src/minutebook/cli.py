@@ -165,6 +165,22 @@ def ask(
 
 
 @app.command()
+@with_settings(*SPEECH, *COMPUTE)
+def compare(
+    settings: Settings,
+    files: Annotated[
+        tuple[Path, Path], Argument(metavar="A B", help="Minutes, transcripts or recordings.")
+    ],
+    format: Annotated[Literal["json", "txt"], Option(envvar="MINUTEBOOK_FORMAT")] = "txt",
+    language: Language = None,
+) -> None:
+    """Say whether two files are of one meeting, and what differs."""
+    from minutebook.commands.asking import compare_files
+
+    typer.echo(compare_files(files, settings, _known(language), format).encode(errors="replace"))
+
+
+@app.command()
 def replay(
     files: Files,
     url: Annotated[str, Option(envvar="MINUTEBOOK_URL", help="The meeting's link, in quotes.")],

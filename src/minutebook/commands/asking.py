@@ -94,12 +94,14 @@ def _report(found: Comparison, paths: tuple[Path, Path]) -> Iterator[str]:
 
 def _differences(side: Side, name: str, other: str) -> Iterator[str]:
     weightiest = sorted(side.uncovered, key=lambda gap: -gap.weight)
-    doubts = [(line.plain, f"{line.text}\n    {line.explanation}") for line in side.unsupported]
+    doubts = [
+        (line.plain, f"{one_line(line.text)}\n    {line.explanation}") for line in side.unsupported
+    ]
     lists = {
         f"In {name}, with no support in {other}": [text for plain, text in doubts if plain],
         f"In {name}, worth a second look": [text for plain, text in doubts if not plain],
         f"Said in {name}, and not covered by {other}": [
-            f"[{gap.sources[0]}] {gap.quotation}" for gap in weightiest
+            one_line(f"[{gap.sources[0]}] {gap.quotation}") for gap in weightiest
         ],
     }
     for heading, items in lists.items():

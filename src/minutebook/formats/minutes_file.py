@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from html import unescape
 
@@ -16,7 +17,7 @@ from minutebook.meeting import Action, Meeting, Point
 MAX_LINES = 2000
 MAX_CHARACTERS = 500_000
 # A line this long that ends in mid-sentence was wrapped.
-WRAPPED_CHARACTERS = 55
+WRAPPED_CHARACTERS = 45
 HEADING_WORDS = 6
 
 _MARKDOWN = MarkdownIt("commonmark").enable("strikethrough")
@@ -24,6 +25,8 @@ _BULLET = re.compile(
     r"(?:[-*+–•◦▪·‣●○■\uf0b7\uf0a7]|\(?(?:\d{1,3}(?:\.\d+)*|[a-z])[.)]|\d+(?:\.\d+)+)\s+"
 )
 _CHECKBOX = re.compile(r"\[[ xX]\] |[☐☑☒] ?")
+_DANGLING = re.compile(r"(?:,| (?:the|an?|of|to|by|for|with|and|or|on|in|at|from|that|which))$")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _RULE = re.compile(r"[-=_*|: ]+")
 _FACT = re.compile(
     r"(?:title|subject|date|time|place|location|venue|present|attendees|attending|participants"
@@ -56,7 +59,8 @@ _STOPS = tuple('.!?。！？…”"')
 
 def read(content: bytes) -> Meeting:
     """Minutes, or a transcript if that is what the file is. The caller adds the file's name."""
-    text = reading.text_of(content).replace("\ufeff", "").replace("\u200e", "")
+    text = unicodedata.normalize("NFC", reading.text_of(content))
+    text = _COLOUR.sub("", text).replace("\ufeff", "").replace("\u200e", "")
     if text.lstrip().startswith("{"):
         return reading.read(content)
     if re.match(r"\s*<(?:!doctype|html)", text, re.IGNORECASE):
@@ -112,7 +116,7 @@ def _without_tags(page: str) -> str:
 
 def _before_the_appendix(text: str) -> Iterator[str]:
     for line in text.splitlines():
-        line = line.strip().lstrip("> ")
+        line = one_line(line).lstrip("> ")
         if (section := _SECTION.fullmatch(_bare(line))) and section["end"]:
             return
         yield line
@@ -129,16 +133,23 @@ def _unwrapped(lines: Sequence[str]) -> list[str]:
         if line.startswith(("===", "---")) and previous and len(found[-1]) == 1 and "|" not in line:
             found[-1][0] = f"# {previous}"
         line = "" if _RULE.fullmatch(line) else line
-        is_open = previous and not previous.startswith(("#", "|")) and not previous.endswith(":")
-        is_cut = len(previous) >= WRAPPED_CHARACTERS and not previous.endswith(_STOPS)
-        is_own = _BULLET.match(line) or line.startswith(("#", "|", "**")) or _FACT.match(line)
-        runs_on = (is_cut and not _LABEL.match(line)) or (line[:1].islower() and len(previous) > 40)
-        if line and is_open and not is_own and (runs_on):
+        if line and previous and _runs_on(found[-1], line):
             found[-1].append(line)
         elif line:
             found.append([line])
         previous = line
     return [" ".join(parts) for parts in found]
+
+
+def _runs_on(item: Sequence[str], line: str) -> bool:
+    """Notes often have an item a line and no full stops, so a capital needs another sign."""
+    last = item[-1]
+    is_own = _BULLET.match(line) or _FACT.match(line) or _LABEL.match(line)
+    if is_own or line.startswith(("#", "|", "**")) or last.startswith(("#", "|")):
+        return False
+    if len(last) < WRAPPED_CHARACTERS or last.endswith((*_STOPS, ":")):
+        return False
+    return bool(not line[0].isupper() or _BULLET.match(item[0]) or _DANGLING.search(last))
 
 
 def _items(lines: Sequence[str]) -> Iterator[str | dict[str, str]]:

@@ -1,0 +1,132 @@
+import io
+import textwrap
+from datetime import date
+
+import docx
+import pytest
+from hypothesis import given
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
+
+from minutebook.errors import InputError, TooLargeError
+from minutebook.formats import minutes_file
+from minutebook.formats.writing import FORMATS
+from minutebook.meeting import Action, Decision, Meeting, Point, Utterance
+from minutebook.minutes.audit.claims import claims_of
+from tests.support.council import ALLOTMENTS, NOTES, as_spoken
+
+LONG = (
+    "The fence along the railway is rotten in several places and has to be replaced before winter,"
+    " for which Ben has asked the council for a grant."
+)
+LINES = [*NOTES[:3], LONG]
+
+
+def read(text):
+    return [claim.text for claim in claims_of(minutes_file.read(text.encode()))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Allotments\n\n**Date:** 3 May\n\n## Agenda\n\n1. Open day\n2. Pump\n\n## Notes\n\n"
+        + "\n".join(f"- {line}" for line in LINES),
+        "Allotment society\r\nPresent: Ada, Ben\r\n\r\n" + "\r\n".join(LINES),
+        "Allotments\n==========\n\nOPEN DAY\n"
+        + "\n\n".join(
+            textwrap.fill(f"{n}) {t}", 60, subsequent_indent="    ") for n, t in enumerate(LINES)
+        ),
+        "\ufeffAttendees:\nAda Novak\nBen\n\nDecisions:\n"
+        + "\n".join(f"\t•\t{line}" for line in LINES),
+        f"Date: 3 May\nDecision: {LINES[0]}\nAction: {LINES[1]}\nNote: {LINES[2]}\nNote: {LONG}",
+        f"* [x] **{LINES[0]}**\n* [{LINES[1]}](https://example.org)\n* ~~No.~~ {LINES[2]}\n> {LONG}",
+    ],
+)
+def test_minutes_as_people_type_them(text):
+    assert read(text) == LINES
+
+
+def test_long_lines_without_full_stops_stay_apart():
+    lines = ["The fence along the railway must be replaced before the winter", "Zoë buys the wood"]
+    assert read("Notes\n\x1b[32m" + "\n".join(lines).replace("ë", "e\u0308")) == lines
+
+
+def test_a_word_document():
+    document, content = docx.Document(), io.BytesIO()
+    document.add_heading("Allotment society, May")
+    for line in LINES:
+        document.add_paragraph(line, style="List Bullet")
+    document.save(content)
+    assert [point.text for point in minutes_file.read(content.getvalue()).points] == LINES
+
+
+def test_a_table_of_actions():
+    table = (
+        "| Who | Task | Deadline |\n|---|---|---|\n| Cora | Print posters | Friday |\n|| Weed ||"
+    )
+    assert read(table) == ["Print posters (Cora, Friday).", "Weed."]
+
+
+@pytest.mark.parametrize(
+    ("format", "appendix"),
+    [(name, shown) for name in ("md", "html", "docx") for shown in (True, False)] + [("csv", None)],
+)
+def test_our_own_exports_give_their_lines_back(format, appendix):
+    meeting = Meeting(
+        title="Allotments",
+        utterances=[Utterance(id=n, **line) for n, line in enumerate(as_spoken(ALLOTMENTS), 1)],
+        points=[
+            Point(id="p1", text="The pump_2 costs <640> euros (net).", sources=["12", "13"]),
+            Point(id="p2", text="Ben: “The fence is rotten.”", sources=["13"], quotation=True),
+        ],
+        decisions=[Decision(id="d1", text="Hold the open day in July", sources=["4"])],
+        actions=[
+            Action(
+                id="a1",
+                text="Print the posters",
+                owner="Cora",
+                due="on Thursday",
+                due_date=date(2027, 5, 6),
+            ),
+            Action(id="a2", text="Mend the fence", due="before winter", sources=["13"]),
+            Action(id="a3", text="Oil the gate", owner="Ben", status="done"),
+        ],
+    )
+    found = minutes_file.read(FORMATS[format].export(meeting, appendix))
+    given = meeting if format != "csv" else Meeting(actions=meeting.actions)
+    assert sorted(c.text for c in claims_of(found)) == sorted(c.text for c in claims_of(given))
+    assert not found.utterances
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n".join(ALLOTMENTS),
+        "Transcript\n\n" + "\n".join(ALLOTMENTS),
+        "WEBVTT\n\n00:01.000 --> 00:02.000\nThe pump is broken.\n",
+        '{"utterances": [{"text": "The pump is broken."}]}',
+    ],
+)
+def test_a_transcript_is_read_as_one(text):
+    meeting = minutes_file.read(text.encode())
+    assert meeting.utterances
+    assert not meeting.points
+
+
+def test_too_many_lines_are_refused():
+    with pytest.raises(TooLargeError, match="2,000 lines"):
+        read("- The pump is broken.\n" * 2001)
+
+
+@hypothesis_settings(max_examples=150)
+@given(
+    st.lists(
+        st.sampled_from([*"#|-*:>[]()\n\n\\ =", "Action", "Owner", "Done", "<html>", "1.", "x"])
+    )
+)
+def test_any_text_is_read_or_refused_in_one_line(pieces):
+    try:
+        lines = read("".join(pieces))
+    except InputError as error:
+        lines = [str(error)]
+    assert all(line.strip() and "\n" not in line for line in lines)
