@@ -13,6 +13,17 @@ export function sourceButton(session: Session, ids: readonly string[]): HTMLButt
     { class: "source", type: "button", "aria-label": `${label}: show in the transcript` },
     label,
   );
+  return citing(button, session, ids);
+}
+
+/** The same inside a pad, where a time would read as part of the text. */
+export function playButton(session: Session, ids: readonly string[]): HTMLButtonElement {
+  const button = element("button", { class: "play quiet", tabindex: "-1" });
+  button.title = button.ariaLabel = "Hear its sources (Ctrl+Enter)";
+  return citing(button, session, ids);
+}
+
+function citing(button: HTMLButtonElement, session: Session, ids: readonly string[]) {
   button.addEventListener("click", () => {
     session.showSources(ids);
     session.playSources(ids);

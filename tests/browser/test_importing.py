@@ -3,6 +3,7 @@
 import re
 
 from playwright.sync_api import expect
+from tests.support.links import holder
 
 from tests.support.firefox import launch_firefox
 from tests.support.importing import encoded
@@ -22,7 +23,8 @@ DROP = """text => {
 
 def test_tracks_and_a_dropped_transcript_are_imported_and_heard(server, join, tmp_path):
     meeting = server.new_meeting()
-    ada, watcher = join(meeting), join(meeting, "Ben")
+    reader = holder(meeting, "read")
+    ada, watcher = join(meeting), join(reader, "Ben")
     page = ada.page
     for track in sample_tracks()[:2]:
         (tmp_path / f"{track.speaker}.mp3").write_bytes(encoded(track.until(11).samples, "mp3"))
@@ -43,8 +45,10 @@ def test_tracks_and_a_dropped_transcript_are_imported_and_heard(server, join, tm
 
     ada.transcript.lines.last.locator(".time").click()
     expect(ada.toast).to_contain_text("This line has no audio")
-    ada.transcript.go_to(0)
-    ada.transcript.press("Control+Enter")
+    watcher.transcript.go_to(0)
+    watcher.transcript.press("Control+Enter")
+    expect(watcher.transcript.lines.first).to_have_class(re.compile("playing"))
+    ada.transcript.lines.first.locator(".time").click()
     expect(ada.transcript.lines.first).to_have_class(re.compile("playing"))
     page.get_by_label("Speed").select_option("2")
     page.get_by_label("Play on").check()
@@ -53,7 +57,7 @@ def test_tracks_and_a_dropped_transcript_are_imported_and_heard(server, join, tm
     expect(ada.transcript.lines.nth(-2)).to_have_class(re.compile("playing"))
 
     with launch_firefox(tmp_path / "profile", {}) as firefox:
-        firefox.goto(meeting.link)
+        firefox.goto(reader.link)
         wait_for(lambda: firefox.evaluate("!!document.querySelector('.how:not([hidden])')"))
         firefox.evaluate(
             """const play = HTMLMediaElement.prototype.play;

@@ -5,7 +5,11 @@ import subprocess
 
 import pytest
 
+from minutebook.commands.files import load
+from minutebook.commands.replay import replay_tracks
+from minutebook.errors import InputError
 from scripts.services import free_port
+from tests.support.importing import encoded
 from tests.support.instance import MINUTEBOOK, clean_environment
 from tests.support.links import holder
 from tests.support.speech import SAMPLE, sample_tracks, wer, write_wav
@@ -113,3 +117,20 @@ def test_replay_says_what_is_wrong_with_a_link(web, transcript):
         [line] = result.stderr.splitlines()
         assert cause in line
         assert link.partition("#")[2] not in line
+
+
+def test_the_content_decides_what_a_file_is(tmp_path, ada):
+    (tmp_path / "talk.wav").write_text("Ada: Good morning.\nBen: Hello.\n")
+    assert [line.speaker for line in load(tmp_path / "talk.wav").utterances] == ["Ada", "Ben"]
+    assert len(list(load(write_wav(tmp_path / "talk.json", ada.samples)))) == 11
+
+
+def test_replay_streams_separate_tracks_and_none_of_a_broken_file(server, recording, tmp_path):
+    ben = write_wav(tmp_path / "Ben.wav", sample_tracks()[1].until(10).samples)
+    meeting = server.new_meeting()
+    (tmp_path / "cut.mp3").write_bytes(encoded(sample_tracks()[1].until(9).samples, "mp3")[:15_000])
+    with pytest.raises(InputError, match=r"cut\.mp3: .* cut off"):
+        replay_tracks([recording, tmp_path / "cut.mp3"], meeting.link, 50)
+    assert meeting.changes()["version"] == 0
+    output("replay", recording, ben, "--tracks", "--url", meeting.link, "--speed", 50)
+    assert [u["speaker"] for u in meeting.wait_idle()["utterances"]][:2] == ["Ada", "Ben"]

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minutebook.errors import InputError
+from minutebook.errors import InputError, TooLargeError
 from minutebook.meeting import SAMPLE_RATE
 from minutebook.speech.decoding import decode, from_pcm, to_pcm
+from tests.support.importing import encoded
 from tests.support.speech import read_samples, write_wav
 
 
@@ -108,6 +109,32 @@ def test_a_fault_names_the_file_and_the_cause(tmp_path, name, make, cause):
     make(tmp_path / name)
     with pytest.raises(InputError, match=f"^{re.escape(str(tmp_path / name))}: {cause}"):
         list(decode(tmp_path / name))
+
+
+@pytest.mark.parametrize("suffix", ["wav", "mp3", "flac", "mp4", "webm", "ogg"])
+def test_a_file_that_was_cut_off_is_refused_and_a_whole_one_is_not(tmp_path, suffix):
+    noise = np.random.default_rng(0).normal(0, 0.1, 6 * SAMPLE_RATE)
+    options = {"movflags": "frag_keyframe"} if suffix == "mp4" else {}
+    content, path = encoded(noise, suffix, **options), tmp_path / "a"
+    path.write_bytes(content)
+    assert len(read_samples(path)) / SAMPLE_RATE == pytest.approx(6, abs=0.15)
+    path.write_bytes(content[: len(content) * 2 // 5])
+    with pytest.raises(InputError, match="cut off"):
+        read_samples(path)
+
+
+@pytest.mark.parametrize("size", [b"\xff\xff\xff\xff", b"\x24\xf0\xff\x7f"])
+def test_a_wav_that_was_written_to_a_pipe_is_whole(tmp_path, size):
+    path = write_wav(tmp_path / "a.wav", np.zeros(SAMPLE_RATE))
+    content = path.read_bytes()
+    path.write_bytes(content[:4] + size + content[8:40] + size + content[44:])
+    assert len(read_samples(path)) == SAMPLE_RATE
+
+
+def test_a_recording_past_the_limit_is_refused_before_it_is_decoded(tmp_path):
+    path = write_tone(tmp_path / "a.mka", "pcm_s16le", 8000, starts=(0, 13 * 3600))
+    with pytest.raises(TooLargeError, match=r"a\.mka: longer than 12 hours"):
+        next(decode(path))
 
 
 def test_a_playlist_opens_no_connection(tmp_path):

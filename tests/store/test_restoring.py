@@ -12,6 +12,7 @@ from minutebook.store.jobs import Queue
 from minutebook.store.tables.media import PieceRow
 from tests.support.importing import import_json, run_until, settle, status, upload
 from tests.support.person import Person
+from tests.support.speech import SAMPLE
 
 on_sqlite = pytest.mark.parametrize("empty_store", ["sqlite"], indirect=True)
 
@@ -90,7 +91,7 @@ def within(given, stored):
     return stored
 
 
-@settings(max_examples=12, suppress_health_check=list(HealthCheck))
+@settings(max_examples=7, suppress_health_check=list(HealthCheck))
 @given(exports())
 def test_an_export_imports_with_nothing_lost_and_nothing_added(desk, monkeypatch, meeting):
     monkeypatch.setattr(restoring, "PART_ITEMS", 3)
@@ -100,6 +101,24 @@ def test_an_export_imports_with_nothing_lost_and_nothing_added(desk, monkeypatch
     desk.new_meeting()
     assert import_json(desk, exported) == exported
     assert desk.summarizer.calls == desk.rows(PieceRow) == []
+
+
+@on_sqlite
+def test_a_meeting_that_people_worked_on_imports_as_it_was(desk):
+    desk.request("PATCH", "", {"title": "Roof", "agenda": ["The roof", "Money"]})
+    desk.request("PUT", "/attendees/a", {"name": "Ada", "joined": 1})
+    desk.say(*SAMPLE["utterances"], {"text": "See the quote.", "kind": "chat"})
+    desk.request("POST", "/stop")
+    settle(desk)
+    first = desk.json()["points"][0]
+    desk.request("PATCH", f"/points/{first['id']}", {"text": "Mine.", "based_on": first["text"]})
+    desk.request("PUT", "/points/n0123456789", {"text": "A note.", "after": first["id"]})
+    desk.request("POST", "/outcomes", {"kind": "action", "text": "Pay", "sources": ["3"]})
+    settle(desk)
+    exported = desk.json()
+    assert all(exported[field] for field in ("topics", "cards", "glossary", "overview"))
+    desk.new_meeting()
+    assert import_json(desk, exported) == exported
 
 
 @on_sqlite

@@ -17,26 +17,28 @@ interface Started {
 /** `create` starts a meeting, or says why it cannot and gives null. */
 export function mountHomeImport(slot: HTMLElement, create: () => Promise<Started | null>): void {
   let upload: Upload | null = null;
-  // Still empty after a failure, and so good for the next try.
-  let meeting: Started | null = null;
+  let isBusy = false;
   const strip = new Strip(() => (upload ? upload.cancel() : strip.show(null)));
   const attributes = { type: "button", "aria-describedby": "import-hint" };
   const button = element("button", attributes, "Import a file");
 
   async function start(chosen: Chosen[]): Promise<void> {
-    meeting ??= await create();
+    const meeting = await create();
     if (!meeting) return;
     const names = chosen.map(({ file }) => file.name);
-    upload = new Upload(new MeetingApi(meeting.id, meeting.token), chosen);
+    const api = new MeetingApi(meeting.id, meeting.token);
+    upload = new Upload(api, chosen);
     strip.show(uploading(names, 0));
-    if (await upload.send((share) => strip.show(uploading(names, share)))) {
-      location.assign(meeting.url);
-      meeting = null;
+    let isSent = false;
+    try {
+      isSent = await upload.send((share) => strip.show(uploading(names, share)));
+    } finally {
+      if (isSent) location.assign(meeting.url);
+      else await api.request("DELETE", "").catch(() => {}); // It was started only for this.
     }
     strip.show(null);
   }
 
-  let isBusy = false;
   const choose = takeFiles(
     (chosen) => {
       isBusy = true;
@@ -47,6 +49,6 @@ export function mountHomeImport(slot: HTMLElement, create: () => Promise<Started
     () => (isBusy ? "Wait for this upload to end, or cancel it." : null),
   );
   button.addEventListener("click", () => isBusy || choose());
-  const hint = "A recording or a transcript, up to 4 GB. Or drop it on this page.";
+  const hint = "Or drop a recording or a transcript on this page.";
   slot.append(button, element("p", { id: "import-hint", class: "hint" }, hint), strip.root);
 }

@@ -24,8 +24,7 @@ export function mountImport(session: Session): void {
   byId("notices").before(strip.root);
 
   function refusal(): string | null {
-    if (document.documentElement.dataset.role === "read")
-      return "This link is read-only, so nothing can be imported.";
+    if (session.role === "read") return "This link is read-only, so nothing can be imported.";
     const isUnderWay = upload || report(status)?.progress !== undefined;
     return isUnderWay ? "Another import is under way. Wait for it to end, or cancel it." : null;
   }

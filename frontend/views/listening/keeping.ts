@@ -3,6 +3,7 @@
 import type { MeetingApi } from "../../api";
 import { element, setText } from "../../dom";
 import { attempt } from "../messages";
+import { confirmFirst } from "../sharing/confirm";
 import { type AudioStatus, keptFor } from "./wording";
 
 export class Keeping {
@@ -18,9 +19,7 @@ export class Keeping {
   ) {
     this.how.hidden = true;
     this.root.append(this.text, this.how, this.button);
-    this.button.addEventListener("click", () =>
-      this.status.since ? this.confirmDeletion() : this.set(!this.status.keep),
-    );
+    this.button.addEventListener("click", () => this.change());
   }
 
   show(status: AudioStatus): void {
@@ -31,31 +30,20 @@ export class Keeping {
     this.button.hidden = !this.days;
   }
 
-  private set(keep: boolean): void {
-    attempt(() => this.api.request("PUT", "/audio", { keep }));
+  private set(keep: boolean): Promise<unknown> {
+    return this.api.request("PUT", "/audio", { keep });
   }
 
-  private confirmDeletion(): void {
-    const confirm = element("button", { class: "danger" }, "Delete the audio");
-    const cancel = element("button", { class: "quiet", autofocus: "" }, "Cancel");
-    const effect =
-      "This deletes the meeting's audio for everyone, for good, and none is kept from now on. " +
-      "The transcript and the minutes stay.";
-    const dialog = element(
-      "dialog",
-      { "aria-labelledby": "keeping-heading" },
-      element(
-        "div",
-        { class: "stack" },
-        element("h2", { id: "keeping-heading" }, "Keep no audio?"),
-        element("p", {}, effect),
-        element("div", { class: "row" }, confirm, cancel),
-      ),
-    );
-    confirm.addEventListener("click", () => this.set(false));
-    for (const button of [confirm, cancel]) button.addEventListener("click", () => dialog.close());
-    dialog.addEventListener("close", () => dialog.remove());
-    document.body.append(dialog);
-    dialog.showModal();
+  private change(): void {
+    if (!this.status.since) return attempt(() => this.set(!this.status.keep));
+    confirmFirst({
+      heading: "Keep no audio?",
+      body: [
+        "This deletes the meeting's audio for everyone, and none is kept from now on. " +
+          "The transcript and the minutes stay.",
+      ],
+      verb: "Delete the audio",
+      run: () => this.set(false),
+    });
   }
 }

@@ -99,13 +99,17 @@ class _Links:
     firsts: dict[str, str | None]
     lasts: dict[str, str | None]
 
+    def _range(self, first: str, last: str) -> tuple[str, str] | None:
+        begins, ends = self.firsts.get(first), self.lasts.get(last)
+        is_blank = last not in self.lines and begins == self.firsts.get(last)
+        return (begins, ends) if begins and ends and not is_blank else None
+
     def follow(self, value: Any, field: str = "") -> Any:
         """Whatever cites lines, at any depth, with their new ids."""
         if field.endswith("sources"):
             return [self.lines[old] for old in dict.fromkeys(value) if old in self.lines]
         if field == "ranges":
-            ranges = ((self.firsts.get(first), self.lasts.get(last)) for first, last in value)
-            return [ends for ends in ranges if all(ends)]
+            return [ends for first, last in value if (ends := self._range(first, last))]
         if isinstance(value, dict):
             return {name: self.follow(item, name) for name, item in value.items()}
         if isinstance(value, list):

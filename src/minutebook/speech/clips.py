@@ -68,4 +68,7 @@ def find_part(heard: Sequence[Word], texts: Sequence[str], place: int) -> Sequen
     ]
     first = max((index + 1 for index, part in owners if part < place), default=0)
     after = min((index for index, part in owners if part > place), default=len(heard))
+    if own := [index for index, part in owners if part == place]:  # another part may be deleted
+        corrected = len(words(texts[place])) - len(own)
+        first, after = max(first, own[0] - corrected), min(after, own[-1] + 1 + corrected)
     return heard[first:after] or heard

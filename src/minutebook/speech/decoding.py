@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import av
 import numpy as np
+from av.stream import Stream
 from numpy.typing import NDArray
 
 from minutebook.errors import InputError, TooLargeError, naming
@@ -92,12 +93,15 @@ class Decoder:
     def _frames(self) -> Iterator[av.AudioFrame]:
         audio = self._container.streams.audio[0]
         # The length that a file states is that of its longest stream, which may be the picture.
+        ends: dict[Stream, int] = {}
         for packet in self._container.demux():
-            if packet.pts is not None and (base := packet.time_base):
-                end = (packet.pts + (packet.duration or 0)) * base.numerator / base.denominator
-                self._reached_seconds = max(self._reached_seconds, end)
-            if packet.stream.index == audio.index:
+            stream = packet.stream
+            if packet.pts is not None:
+                ends[stream] = packet.pts + (packet.duration or 0)
+            if stream is audio:
                 yield from audio.decode(packet)
+        times = (float(end * (stream.time_base or 0)) for stream, end in ends.items())
+        self._reached_seconds = max(times, default=0.0)
 
 
 def _check_length(seconds: float) -> None:
@@ -106,7 +110,7 @@ def _check_length(seconds: float) -> None:
 
 
 def _resample(frames: Iterable[av.AudioFrame]) -> Iterator[Samples]:
-    resampler: av.AudioResampler | None = None
+    converter: _Converter | None = None
     shape = None
     expected: float | None = None
     for frame in frames:
@@ -117,17 +121,38 @@ def _resample(frames: Iterable[av.AudioFrame]) -> Iterator[Samples]:
         skipped = _SHORTEST_GAP_SECONDS < gap < _LONGEST_GAP_SECONDS
         # A stream may change its rate or its channels on the way, which a resampler cannot.
         previous, shape = shape, (frame.format.name, frame.layout.name, frame.sample_rate)
-        if resampler is None or shape != previous or skipped:
-            if resampler:
-                yield from map(_mono, resampler.resample(None))
-            resampler = av.AudioResampler("fltp", rate=SAMPLE_RATE)
+        if converter is None or shape != previous or skipped:
+            if converter:
+                yield from converter.finish()
+            converter = _Converter()
         if skipped:
             for left in range(round(gap * SAMPLE_RATE), 0, -SAMPLE_RATE):
                 yield np.zeros(min(left, SAMPLE_RATE), np.float32)
+        yield from converter.add(frame)
+    if converter:
+        yield from converter.finish()
+
+
+class _Converter:
+    """Resamples a second at a time: frame by frame, the calls cost more than the work."""
+
+    def __init__(self) -> None:
+        self._waiting = av.AudioFifo()
+        self._resampler = av.AudioResampler("fltp", rate=SAMPLE_RATE)
+
+    def add(self, frame: av.AudioFrame) -> list[Samples]:
         frame.pts = None
-        yield from map(_mono, resampler.resample(frame))
-    if resampler:
-        yield from map(_mono, resampler.resample(None))
+        self._waiting.write(frame)
+        return self._convert() if self._waiting.samples >= frame.sample_rate else []
+
+    def finish(self) -> list[Samples]:
+        return self._convert() + list(map(_mono, self._resampler.resample(None)))
+
+    def _convert(self) -> list[Samples]:
+        if (frame := self._waiting.read()) is None:
+            return []
+        frame.pts = None
+        return list(map(_mono, self._resampler.resample(frame)))
 
 
 def _mono(frame: av.AudioFrame) -> Samples:

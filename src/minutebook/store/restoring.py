@@ -128,14 +128,15 @@ def _add_lines(lines: Sequence[Utterance], track_id: str, settled: set[str], boo
         row = UtteranceRow(meeting_id=book.meeting.id, track_id=track_id, **line.model_dump())
         row.point_id = RESTORED if line.id in settled else HELD_BACK
         speakers.credit(book, row, line.speaker)
-        book.pads.transcript.insert(line.id, line.text)
         book.session.add(row)
+    book.pads.transcript.extend({line.id: line.text for line in lines})
 
 
 def _add_points(given: Sequence[Point], book: Book) -> None:
     place = {line_id: place for place, line_id in enumerate(book.pads.transcript.ids())}
     cited = list({source for point in given for source in point.sources})
     lines = {line.id: line for line in points.read_passage(book, cited)}
+    texts = {}
     for point in given:
         row = PointRow(meeting_id=book.meeting.id, **point.model_dump())
         row.sources = [source for source in point.sources if source in place]
@@ -147,8 +148,9 @@ def _add_points(given: Sequence[Point], book: Book) -> None:
             row.passage_hash = points.passage_hash(read)
         else:
             row.edited = True  # with nothing to write it from, it is a person's own line
-        book.pads.minutes.insert(version_id(row.id, "1") if row.passage else row.id, row.text)
+        texts[version_id(row.id, "1") if row.passage else row.id] = row.text
         book.session.add(row)
+    book.pads.minutes.extend(texts)
 
 
 def _add_outcomes(items: Sequence[Decision | Action], book: Book) -> None:
