@@ -7,6 +7,7 @@ import { Label, type Look } from "../editor/looks";
 import { hiddenVersions, isEdited, newestNumber, versionOf } from "../editor/versions";
 import { attempt, tell } from "./messages";
 import { Pane, type Session } from "./pane";
+import { playButton } from "./sources";
 import { mountBar } from "./topics/bar";
 import { Headings } from "./topics/headings";
 import { OutlineView } from "./topics/outline";
@@ -69,6 +70,7 @@ export class Minutes extends Pane {
     const edited = isEdited(line, version, point);
     const tag = edited ? EDITED : tagOf(point, version.number);
     const details = this.details && point && detailsOf(point, version.number);
+    const sources = (this.session.records.status?.audio.since && point?.sources) || [];
     return {
       classes: [
         "point",
@@ -78,10 +80,11 @@ export class Minutes extends Pane {
         ...filing,
       ],
       before,
-      after: new Label([version.point, tag, details, movable], () =>
+      after: new Label([version.point, tag, details, movable, sources], () =>
         element(
           "span",
           { class: "remarks" },
+          sources.length ? playButton(this.session, sources) : "",
           tag ? this.draw(tag, version.point) : "",
           details ? element("span", { class: "details" }, details) : "",
           movable ? this.headings.moveButton(movable) : "",

@@ -4,14 +4,17 @@ import numpy as np
 import pytest
 
 from minutebook.errors import ModelError
-from minutebook.meeting import SAMPLE_RATE
+from minutebook.meeting import SAMPLE_RATE, Word
+from minutebook.minutes.outcomes.outcome import Outcome
 from minutebook.store import pieces
 from minutebook.store.jobs import Kind, Queue
 from minutebook.store.tables import TrackRow
 from minutebook.store.tables.media import ClipRow, PieceRow, StretchRow
 from minutebook.workers import media, pace
+from minutebook.workers.outcomes import find_outcomes
 from tests.support.fakes import raising
 from tests.support.importing import encoded, run_until, settle, status, upload
+from tests.support.person import Person
 from tests.support.room import echo_of, joined, remembering_parakeet, send
 from tests.support.speech import sample_tracks, wer
 
@@ -162,3 +165,34 @@ def test_an_import_that_keeps_failing_is_parked_and_can_go_on(desk):
     run_until(desk, lambda: desk.changes()["status"]["parked"])
     desk.request("POST", "/retry")
     assert (settle(desk)["state"], len(said(desk))) == ("done", 3)
+
+
+@on_sqlite
+def test_cancel_takes_out_the_points_and_suggestions_too(desk):
+    words = [
+        "The",
+        "roof",
+        "will",
+        "be",
+        "mended",
+        "on",
+        "Friday",
+        "by",
+        "the",
+        "builders",
+        "from",
+        "the",
+        "village,",
+        "said",
+        "Ada",
+    ]
+    desk.recognizer.recognize = lambda *_: [Word(text=word, start=0, end=1) for word in words * 2]
+    desk.finder.finds = [Outcome(kind="decision", text="Mend it on Friday", sources=["1"])]
+    path = upload(desk, {"a.wav": encoded(np.tile(TALK, 3))}, {"a.wav": "Ada"})
+    run_until(desk, lambda: desk.texts("points"))
+    find_outcomes(desk.store, desk.id, desk.models)
+    assert desk.texts("decisions")
+    desk.finder.finds = []
+    desk.request("DELETE", path)
+    assert settle(desk)["state"] == "cancelled"
+    assert "Friday" not in str([desk.json(), desk.changes(), desk.sync(Person()).text("minutes")])

@@ -42,6 +42,14 @@ class Pad:
             byte_offset = len(self._text)
         self._splice(self._text, [Splice(byte_offset, 0, inserted)])
 
+    def extend(self, texts: Mapping[str, str]) -> None:
+        """Lines at the end, by id. One insertion, as each costs as much as the pad is long."""
+        inserted = "".join(
+            f"{lines.marker(line_id)}{lines.one_line(text)}\n" for line_id, text in texts.items()
+        )
+        _check_room(len(self._text) + len(inserted))
+        self._splice(self._text, [Splice(len(self._text), 0, inserted)])
+
     def mend(self) -> None:
         self._splice(self._text, lines.mends(lines.parse(self.content())))
 

@@ -7,7 +7,6 @@ from collections.abc import Collection
 
 from sqlalchemy import delete, select
 
-from minutebook.pads.document import Pad
 from minutebook.pads.versions import version_id
 from minutebook.store import board, outcomes, points, recording, restoring, timeline
 from minutebook.store.book import Book
@@ -25,7 +24,7 @@ def undo_some(book: Book, track_ids: Collection[str]) -> bool:
     ours = select(UtteranceRow).filter_by(meeting_id=meeting_id, edited=False)
     ours = ours.where(UtteranceRow.track_id.in_(track_ids))
     if lines := session.scalars(ours.where(UtteranceRow.text != "").limit(LINES_AT_ONCE)).all():
-        _delete(book.pads.transcript, {line.id for line in lines})
+        book.pads.transcript.put({line.id: None for line in lines}, [])
         for line in lines:
             line.deleted, line.text, line.words = True, "", []
             line.speaker = line.start = line.end = line.voice = line.envelope = None
@@ -53,7 +52,7 @@ def _undo_minutes(book: Book, gone: set[str]) -> None:
             point.versions = dict.fromkeys(point.versions, "")
         elif gone.intersection(points.drawn_from(point)):
             points.refresh(book, point)
-    _delete(book.pads.minutes, versions)
+    book.pads.minutes.put(dict.fromkeys(versions), [])
     for item in session.scalars(select(OutcomeRow).filter_by(meeting_id=meeting_id)):
         if not item.is_touched and gone.intersection(item.sources):
             item.withdrawn, item.text, item.written, item.sources = True, "", "", []
@@ -61,10 +60,3 @@ def _undo_minutes(book: Book, gone: set[str]) -> None:
     session.execute(delete(MemoRow).filter_by(meeting_id=meeting_id))
     outcomes.look_again(book)
     board.forget_lines(book, gone)
-
-
-def _delete(pad: Pad, line_ids: set[str]) -> None:
-    # Last first, so that the offsets of the others still hold.
-    for line_id, line in reversed(pad.lines().items()):
-        if line_id in line_ids:
-            pad.delete(line)
