@@ -3,7 +3,7 @@
 import pytest
 
 from minutebook.meeting import Meeting
-from minutebook.store import cards
+from minutebook.store import board, cards
 from minutebook.store.jobs import Queue
 from minutebook.store.tables import JobRow
 
@@ -119,6 +119,16 @@ def test_a_card_whose_line_changed_while_it_was_written_is_dropped(desk):
     desk.wait(4)
     [text] = desk.texts("cards")
     assert "summer" in text
+
+
+def test_nothing_is_left_of_a_card_whose_import_is_undone(desk):
+    switch(desk)
+    say(desk, 0, CASTLE)
+    desk.work()
+    assert "castle" in str(desk.changes()["cards"])
+    with desk.store.write(desk.id) as book:
+        board.forget_lines(book, {"1"})
+    assert "castle" not in str(desk.changes()["cards"])
 
 
 def test_a_waiting_point_goes_first(desk):

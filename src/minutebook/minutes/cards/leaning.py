@@ -23,9 +23,9 @@ LEAD_REACH = 2
 # "The fees scare families" is no thing.
 _RUNS_ON = re.compile(r"\w[^\Wsu]s \w")
 _POINTER = re.compile(
-    r"\b(?:it|its|they|them|their|he|she|him|these|those|(?:this|that|other|\w+er) ones?"
+    r"\b(?:it|its|they|them|their|he|she|him|her|these|those|(?:this|that|other|\w+er) ones?"
     r"|(?:that|this)(?=[',.?!]|$"
-    r"| (?:is|was|would|will|could|should|might|means|in|on|to|for)\b))\b",
+    r"| (?:is|was|would|will|could|should|might|means|in|on|to|for|from|until|by|with)\b))\b",
     re.IGNORECASE,
 )
 # "It would be good to", which points forward.

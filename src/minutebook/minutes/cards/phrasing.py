@@ -37,7 +37,7 @@ _INSTRUCTIONS = (
     " empty text."
 )
 _A_THING = re.compile(r"(?:how|what) about ((?:an?|some|more) .+)", re.IGNORECASE)
-_SPOKEN = re.compile(r"\b(?:I|me|my|we|us|our|your?|like|just|well|okay)\b|'s\b|\?$", re.I)
+_SPOKEN = re.compile(r"\b(?:I|me|my|we|us|our|your?|like|just|well|okay|thing)\b|'s\b|\?$", re.I)
 # A small model makes a request of any question.
 _MISREAD = re.compile(r"\byour?\b|\basks (?:the team )?to\b|^(?:What|Why)\b")
 # Without the rest of its sentence, such a proposal would say more than was meant.
