@@ -25,12 +25,11 @@ from training.labelled_topics import (
     without,
 )
 
-FOLDS, WIDTH, STEPS, BATCH, SPAN = 5, 32, 800, 24, 192
-THRESHOLD = 0.45
+FOLDS, WIDTH, STEPS, BATCH, SPAN = 5, 32, 1600, 24, 192
 # How often each corpus is drawn from. QMSum's topics are coarser, so they count for less.
 SHARES = {"ami": 0.6, "qmsum": 0.05, "icsi": 0.15, "written": 0.2}
-WORDLESS_SHARE = 0.12  # as for a language other than English
-TOKEN_DROPOUT, DROPOUT = 0.3, 0.15
+WORDLESS_SHARE = 0.2  # as for a language other than English
+TOKEN_DROPOUT, DROPOUT = 0.4, 0.15
 
 
 def vocabulary(meetings):
@@ -156,7 +155,8 @@ def report(meetings, networks, tokens):
         for meeting in tried:
             found = models[fold_of(meeting)].probabilities(meeting.lines, language)[:, 0]
             lengths = [signs.measured(line.text, "en")[0] for line in meeting.lines]
-            results.append((meeting, set(boundaries.peaks(found, lengths, THRESHOLD)) - {0}))
+            starts = boundaries.peaks(found, lengths, boundaries.threshold(language))
+            results.append((meeting, set(starts) - {0}))
         print(name, scores(results))
 
 

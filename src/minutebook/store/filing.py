@@ -74,12 +74,15 @@ def _shows(point: PointRow) -> bool:
 
 def _heaviest_run(entries: Sequence[_Entry], ranks: list[int], fixed: set[_Entry]) -> list[_Entry]:
     """The most entries that are in order already, with as many of the fixed ones as can be."""
-    best: dict[int, tuple[int, int]] = {-1: (0, -1)}  # by last rank: the weight and the last index
+    best: dict[int, tuple[float, int]] = {
+        -1: (0, -1)
+    }  # by last rank: the weight and the last index
     before = []
     for at, (entry, rank) in enumerate(zip(entries, ranks, strict=True)):
         weight, previous = max(run for last, run in best.items() if last <= rank)
         before.append(previous)
-        best[rank] = (weight + (_FIXED if entry in fixed else 1), at)
+        # Where either of two could move, the later one does.
+        best[rank] = (weight + (_FIXED if entry in fixed else 1 - at / len(ranks) ** 2), at)
     run, at = [], max(best.values())[1]
     while at >= 0:
         run.append(entries[at])

@@ -25,7 +25,8 @@ _NUMBERS = {
         rf"(?:{_NAMED}|#)(\d{{1,3}})\b[-–.): ]*"
         r"|\(?(\d{1,3})(?:[.)）、．](?!\d)\)?|: | [-–—|] |  )"
     ),
-    "capitals": re.compile(r"\(?([IVX]{1,5}|[A-Z])[.)] "),
+    "roman": re.compile(r"\(?([IVX]{1,5})[.)] "),
+    "capitals": re.compile(r"\(?([A-Z])[.)] "),
     "letters": re.compile(r"\(?([ivx]{1,5}|[a-z])(?:\. |\))"),
     "bare": re.compile(r"(\d\d?) "),
 }
@@ -76,7 +77,7 @@ def _read(raw: list[str]) -> Iterator[_Line]:
         rest = re.sub(r"\*\*|__", "", spaced).strip(" |")
         style, number, time = "", None, None
         while bullet := _BULLET.match(rest):
-            style, rest = style or bullet[0].strip(), rest[bullet.end() :].lstrip()
+            style, rest = style or bullet[0].split()[0], rest[bullet.end() :].lstrip()
         # "2.10" under item 2 is a sub-item, and not ten past two.
         if not (number_above and rest.startswith(f"{number_above}.")):
             time, rest = _split_time(rest)
@@ -127,6 +128,10 @@ def _is_below(line: _Line, top: _Line) -> bool:
         return line.indent > top.indent + 1
     if line.indent > top.indent + 1:
         return not (line.style in numbered and not top.style)
-    if line.style in numbered and top.style != "capitals" and not top.style.startswith("#"):
+    if (
+        line.style in numbered
+        and top.style not in ("roman", "capitals")
+        and not top.style.startswith("#")
+    ):
         return False
     return bool(line.style) and line.indent >= top.indent - 1

@@ -52,7 +52,8 @@ _PHRASES = {
         "|start(?:ing)?|begin|do|take|discuss|straight|ahead|switch(?:ing)?|currently|still",
         turns=r"(?:moving on(?: ?to)?|let's move on(?: ?to)?|(?:that|which) brings us to"
         r"|next (?:up|on the (?:agenda|list))|(?:next|last|final) (?:thing|point|one)(?=[,:.])"
-        r"|(?:next|lastly)(?=[,:])|next(?= is )|(?=any other business|aob\b))",
+        r"|(?:next|lastly)(?=[,:] (?:the [\w ]+|\w+)[.?,]?$)"
+        r"|next(?= is )|(?=any other business|aob\b))",
         back=r"(?:back (?:to|on)|revisit|return(?:ing)? to"
         r"|one more (?:thing|point|question) (?:on|about)|about(?= the [\w ]{3,30},))",
         links="on the (?:agenda|list)|of the agenda|is|was|now|then|today|tonight|please|which|that"
@@ -152,6 +153,8 @@ def announcement(text: str, language: str) -> Announcement | None:
             _counted(found["ordinal"], phrases.ordinals),
             bool(found["back"]),
         )
+        if heard and heard.number and here.number and not re.search(r"\b(?:to|now)\b", sentence):
+            return None
         if heard is None or here.number or heard.returns:
             heard = here
     return heard

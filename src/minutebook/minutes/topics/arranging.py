@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
@@ -15,14 +15,14 @@ from minutebook.minutes.passages import count_words
 from minutebook.minutes.points import Writer
 from minutebook.minutes.topics import agenda, keeping, notes
 from minutebook.minutes.topics.chatting import Wording
-from minutebook.minutes.topics.grouping import Group, Grouper
+from minutebook.minutes.topics.grouping import FEWEST_SUBTOPIC_WORDS, Group, Grouper
 from minutebook.minutes.topics.meaning import Meanings
 from minutebook.minutes.topics.notes import Note, Sentence, Sentences
 from minutebook.minutes.topics.sections import owners, places_of, sections
 from minutebook.minutes.topics.turns import Break, Turn, centre, cut_turns
 
 # Raise it when the weights or the rules change, so that nothing stale is remembered.
-MEMO_VERSION = "1"
+MEMO_VERSION = "2"
 # Of the overview's words, these go to naming the topics that no sentence of it is about.
 OTHER_TOPICS_WORDS = 35
 QUOTED_FROM_LINES = 100
@@ -82,7 +82,7 @@ class _Arrangement:
         kept, choices = keeping.starts_of(old, places), keeping.choices_of(meeting, places)
         forced = {place for place in (*kept, *choices) if place < len(lines)}
         turns = cut_turns(lines, forced, self.sentences.meanings) if lines else []
-        settled = keeping.settled(turns, kept, choices)
+        settled = self._settled(turns, kept, choices)
         groups = _in_order(self._group(turns, Break.TOPIC, old, settled, wanted))
         below = {group: self._subgroups(group) for group in groups}
         meeting.topics = [group.topic for group in groups]
@@ -112,9 +112,8 @@ class _Arrangement:
         wanted: set[str | None],
     ) -> list[Group]:
         lines, places = self.sentences.lines, self.sentences.places
-        chosen = set(settled.values())
+        chosen = {*settled.values(), *(choice.topic for choice in self.meeting.topic_choices)}
         known = [t for t in old if t.origin != "talk" or t.id in chosen or keeping.is_touched(t)]
-        known += [t for t in old if t.id in self._turned_to and t not in known]
         others = [topic for topic in old if all(topic is not each for each in known)]
         speakers = {lines[place].speaker or "" for turn in turns for place in turn.places}
         groups = Grouper(turns, level, speakers, self.sentences.meanings).groups(known, settled)
@@ -125,14 +124,32 @@ class _Arrangement:
             group.topic.ranges = [(lines[a].id, lines[b].id) for a, b in _runs(group.turns)]
         return groups
 
-    @property
-    def _turned_to(self) -> set[str]:
-        return {choice.topic for choice in self.meeting.topic_choices}
+    def _settled(
+        self, turns: Sequence[Turn], kept: dict[int, str], choices: dict[int, str]
+    ) -> dict[int, str]:
+        titles = [topic.title for topic in self.meeting.topics]
+        return keeping.settled(turns, kept, choices, titles, self.meeting.language)
 
     def _subgroups(self, group: Group) -> list[Group]:
         old = group.topic.subtopics
-        settled = keeping.settled(group.turns, keeping.starts_of(old, self.sentences.places), {})
-        found = self._group(group.turns, Break.SUBTOPIC, old, settled, set())
+        # What announced the topic says nothing of its subtopics.
+        starts = {first for first, _ in _runs(group.turns)}
+        turns = [
+            replace(turn, announced=None, subject="") if turn.places.start in starts else turn
+            for turn in group.turns
+        ]
+        settled = self._settled(turns, keeping.starts_of(old, self.sentences.places), {})
+        found = self._group(turns, Break.SUBTOPIC, old, settled, set())
+        found = [
+            each
+            for each in found
+            if each.topic.origin != "talk"
+            or keeping.is_touched(each.topic)
+            or (
+                sum(turn.words for turn in each.turns) >= FEWEST_SUBTOPIC_WORDS
+                and each.topic.title != group.topic.title
+            )
+        ]
         # A lone subtopic would only repeat its topic.
         if sum(bool(each.turns) for each in found) < 2:
             found = [g for g in found if g.topic.origin != "talk" or keeping.is_touched(g.topic)]

@@ -59,6 +59,11 @@ def shipped() -> Boundaries:
         return Boundaries(arrays)
 
 
+def threshold(language: str) -> float:
+    """The least probability of a boundary, chosen by cross-validation."""
+    return 0.2 if base_language(language) == "en" else 0.07
+
+
 def peaks(
     probabilities: Floats, lengths: Sequence[int], least: float, taken: Iterable[int] = ()
 ) -> list[int]:

@@ -4,6 +4,7 @@ Each turn is compared with each item, and the cheapest path through the turns is
 of item costs least where a topic seems to begin, and if it leads to the agenda's next item.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -17,10 +18,14 @@ from minutebook.minutes.topics.turns import TURN_WORDS, Break, Turn
 
 # All are in the units of a likeness, which is a cosine plus this much for a title that is spoken.
 TITLE_SPOKEN = 0.3
-OFF_AGENDA = 0.17
-CHANGE = {Break.NONE: 0.6, Break.SUBTOPIC: 0.25, Break.TOPIC: 0.0}
-JUMP = 0.25
+OFF_AGENDA = 0.12
+CHANGE = {Break.NONE: 0.6, Break.SUBTOPIC: 0.12, Break.TOPIC: -0.08}
+JUMP = 0.17
+ASIDE = 0.12
 ANNOUNCED = 0.45
+# A subject that is given as a topic opens counts for or against each item.
+SUBJECT, LIKE_SUBJECT = 1.0, 0.3
+LEVELLING, LEVELLED_TURNS = 0.6, 20
 CERTAIN = 1000.0
 
 
@@ -40,7 +45,7 @@ def follow(
     on_item = np.arange(2 * count + 1) < count
     step = last_item[None] - last_item[:, None]
     jumps = np.where(step == 1, 0, np.where(step == 0, JUMP / 2, JUMP))
-    costs = np.where(on_item[None], jumps, np.where(step == 0, JUMP / 2, CERTAIN))
+    costs = np.where(on_item[None], jumps, np.where(step == 0, ASIDE, CERTAIN))
     same = np.eye(len(on_item), dtype=bool)
     totals = np.where(last_item == -1, 0, -CERTAIN)
     origins = []
@@ -51,11 +56,13 @@ def follow(
         moves = np.where(same, 0, -costs - CHANGE[turn.opens])
         if named is not None:
             gain[named] += CERTAIN
-            moves = np.where(same, 0, -costs)
+            # An item is announced as it begins, though its number may be said again.
+            again = 0 if at in chosen or (said and said.number) else -ANNOUNCED
+            moves = np.where(same, again, -costs)
         elif at in chosen:
             gain[count:] += CERTAIN
         elif said and not said.returns:
-            moves += ANNOUNCED * (on_item[None] & (step == 1)) * (not turn.subject or 0.3)
+            moves += ANNOUNCED * (on_item[None] & (step == 1)) * (not turn.subject or 0.1)
             moves -= ANNOUNCED * (same & on_item)
         paths = totals[:, None] + moves
         origins.append(paths.argmax(0))
@@ -81,21 +88,26 @@ def named_item(said: Announcement, items: Sequence[Topic], language: str) -> int
 def named_topic(subject: str, titles: Sequence[str], language: str) -> int | None:
     """The one title that the first words of the subject point to."""
     said = terms(" ".join(subject.partition(",")[0].split()[:7]), language)
-    own = [terms(title, language) for title in titles]
+    own = [terms(_spoken(title), language) for title in titles]
     shares = [len(said & each) / max(1, min(len(said), len(each))) for each in own]
     best = max(shares, default=0)
     return shares.index(best) if best >= 0.5 and shares.count(best) == 1 else None
 
 
+def _spoken(title: str) -> str:
+    return re.sub(r"\bA\.?O\.?B\b", "Any other business", title)
+
+
 def _weight(turn: Turn) -> float:
-    return float(min(1.0, turn.words / TURN_WORDS) ** 0.5)
+    return float(min(1.0, turn.words / TURN_WORDS) ** 0.3)
 
 
 def _gains(turns: Sequence[Turn], items: Sequence[Topic], meanings: Meanings) -> Floats:
-    texts = [[item.title, *(below.title for below in item.subtopics)] for item in items]
+    texts = [[_spoken(item.title), *(below.title for below in item.subtopics)] for item in items]
     vectors = np.array([turn.vector for turn in turns])
     own = [[terms(text, meanings.language) for text in each] for each in texts]
     everywhere = [set().union(*each) for each in own]
+    spoken = TITLE_SPOKEN * (1 if meanings.is_english else 2)
     likeness = np.zeros((len(turns), len(items)), np.float32)
     for index, each in enumerate(texts):
         for text, wanted in zip(each, own[index], strict=True):
@@ -104,9 +116,17 @@ def _gains(turns: Sequence[Turn], items: Sequence[Topic], meanings: Meanings) ->
                 # A term that several items have, or that is said all the time, points to none.
                 has = np.array([term in turn.terms for turn in turns])
                 shared = sum(term in other for other in everywhere)
-                found += has * (1 - has.mean() / 2) * TITLE_SPOKEN / shared / len(wanted) ** 0.5
+                found += has * (1 - has.mean() / 2) * spoken / shared / len(wanted) ** 0.5
             likeness[:, index] = np.maximum(likeness[:, index], found)
+    # An item that is like all of a long meeting would otherwise take all of it.
+    usual = likeness.mean(0) - likeness.mean()
+    likeness -= LEVELLING * len(turns) / (len(turns) + LEVELLED_TURNS) * usual
     if not meanings.is_english:
         # Only words can be compared, and most turns have none of any title.
         likeness += OFF_AGENDA * 0.85
-    return likeness * np.array([[_weight(turn)] for turn in turns], np.float32)
+    likeness *= np.array([[_weight(turn)] for turn in turns], np.float32)
+    titles = np.array([meanings.of(each[0]) for each in texts])
+    for at, turn in enumerate(turns):
+        if turn.subject and turn.opens == Break.TOPIC and meanings.is_english:
+            likeness[at] += SUBJECT * (titles @ meanings.of(turn.subject) - LIKE_SUBJECT)
+    return likeness

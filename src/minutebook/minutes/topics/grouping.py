@@ -19,8 +19,9 @@ FEWEST_SUBTOPIC_WORDS = 120
 # Talk returns to an earlier topic if it is this alike in meaning, and in its rarer terms.
 SAME_MEANING = 0.6
 SAME_TERMS = 0.4
-# A topic of the previous meeting is known only by its title and its note.
-LIKE_PREVIOUS = 0.55
+# A topic of the previous meeting is known only by its note, and by a term of its title.
+LIKE_PREVIOUS, TITLE_TERM = 0.35, 0.15
+AVOIDED_TITLES = 12
 
 
 @dataclass(eq=False)
@@ -93,25 +94,28 @@ class Grouper:
             return spoken[named]
         if last and sum(len(turn.terms) for turn in turns) < FEWEST_TERMS and not subject:
             return last
-        title = self._title(first, stop)
+        title = self._title(first, stop, [group.topic.title for group in groups if group.turns])
         if not title and last:
             return last
         own = terms(title, language)
         for group in groups:
-            if own and own == terms(group.topic.title, language):
+            # Two stretches in a row may have the same phrases, and yet be two topics.
+            if own and own == terms(group.topic.title, language) and (subject or group is not last):
                 return group
         if not subject and (alike := self._alike(turns, [g for g in spoken if g is not last])):
             return alike
         groups.append(Group(Topic(title=title or "…")))
         return groups[-1]
 
-    def _title(self, first: int, stop: int) -> str:
+    def _title(self, first: int, stop: int, taken: list[str]) -> str:
         turns = self.turns[first:stop]
         frames = self.level == Break.TOPIC and self.meanings.is_english
         ends = {"first": first == 0, "last": stop == len(self.turns)}
         return (
             (titles.frame_title(turns, **ends) if frames else "")
-            or titles.title(turns, self.turns[:first], self.speakers, self.meanings)
+            or titles.title(
+                turns, self.turns[:first], taken[-AVOIDED_TITLES:], self.speakers, self.meanings
+            )
             or ("Opening" if frames and first == 0 else "")
         )
 
@@ -134,9 +138,8 @@ class Grouper:
             elif group.topic.origin == "previous":
                 topic = group.topic
                 likeness = float(self.meanings.of(f"{topic.title}. {topic.earlier}") @ vector)
-                if likeness >= LIKE_PREVIOUS and terms(topic.title, self.meanings.language) & {
-                    *own
-                }:
+                spoken = [own.get(t, 0) for t in terms(topic.title, self.meanings.language)]
+                if likeness >= LIKE_PREVIOUS and max(spoken, default=0) >= TITLE_TERM:
                     found[group] = likeness
         return max(found, key=found.__getitem__, default=None)
 

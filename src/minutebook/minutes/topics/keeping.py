@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from minutebook.meeting import Meeting, Topic
+from minutebook.minutes.topics.following import named_topic
 from minutebook.minutes.topics.grouping import Group
 from minutebook.minutes.topics.sections import Places, spans
 from minutebook.minutes.topics.turns import Break, Turn
@@ -99,7 +100,13 @@ def choices_of(meeting: Meeting, places: Places) -> dict[int, str]:
     return found
 
 
-def settled(turns: Sequence[Turn], kept: dict[int, str], choices: dict[int, str]) -> dict[int, str]:
+def settled(
+    turns: Sequence[Turn],
+    kept: dict[int, str],
+    choices: dict[int, str],
+    titles: Sequence[str],
+    language: str,
+) -> dict[int, str]:
     """The turns whose topic a person has settled, by their index."""
     found = {}
     topic, held = None, 0
@@ -107,7 +114,7 @@ def settled(turns: Sequence[Turn], kept: dict[int, str], choices: dict[int, str]
         start, said = turn.places.start, turn.announced
         if start in choices:
             topic, held = choices[start], HELD_WORDS
-        elif said and not (said.returns and turn.opens < Break.TOPIC and not turn.subject):
+        elif said and not (said.returns and named_topic(said.subject, titles, language) is None):
             # The click and the chair's words may come in either order.
             fresh = topic and held > HELD_WORDS * 0.9 and not said.number
             topic, held = (topic, held) if fresh else (kept.get(start), 0)

@@ -25,8 +25,11 @@ SUBTOPIC_WORDS = 40
 TOPIC_WORDS = 60
 OVERVIEW_WORDS = 120
 SAME_SENTENCE = 0.8
-DECISION_MERIT, QUOTATION_MERIT = 1.5, 0.7
+SAME_OF_ONE_LINE = 0.55
+QUOTATION_MERIT = 0.7
 LEAST_QUOTED_WEIGHT = 0.9
+
+_DECISIONS = {"confirmed": ("Decided: ", 1.8), "suggested": ("Suggested decision: ", 1.0)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +75,7 @@ class Sentences:
     meanings: Meanings
 
     def make(self, text: str, sources: list[str], merit: float = 1.0) -> Sentence:
-        text = f"{text}." if text[-1:].isalnum() else text
+        text = f"{text}." if text[-1:].isalnum() or text.endswith(")") else text
         words, exact = self.meanings.memo.get(
             ("sentence", text),
             lambda: [max(count_words(text), len(text.split())), bool(numbers(text) or dates(text))],
@@ -87,7 +90,9 @@ class Sentences:
         if not cited or not item.text.strip():
             return []
         if isinstance(item, Decision):
-            return [self.make(item.text, [line.id for line in cited], DECISION_MERIT)]
+            lead, merit = _DECISIONS[item.status]
+            text = lead + item.text if self.meanings.is_english else item.text
+            return [self.make(text, [line.id for line in cited], merit)]
         parts = self.meanings.memo.get(
             ("point", item.text, [(line.id, line.text) for line in cited]),
             lambda: list(_cited_apart(item.text, cited, self.meanings.language)),
@@ -119,6 +124,10 @@ def select(offered: Sequence[Sentence], parts: list[tuple[Vectors, float]], room
     likeness = np.clip(vectors @ np.array([vector for vector, _ in parts]).T, 0.1, 1) ** 2
     merits = np.array([s.merit / max(s.words, 12) ** 0.5 for s in offered])
     lengths = np.array([sentence.words for sentence in offered])
+    alike = vectors @ vectors.T
+    places = np.array([sentence.place for sentence in offered])
+    # Of two that say nearly the same, the later may put a date or an amount right.
+    merits *= np.where(((alike >= SAME_SENTENCE) & (places > places[:, None])).any(1), 0.3, 1)
     chosen = []
     while (merits := merits * (lengths <= room)).any():
         best = int((merits * (likeness @ weights)).argmax())
@@ -126,7 +135,11 @@ def select(offered: Sequence[Sentence], parts: list[tuple[Vectors, float]], room
         room -= lengths[best]
         # What a sentence has covered counts for less from then on.
         weights = weights * (1 - 0.8 * likeness[best] / likeness[best].max())
-        merits = merits * (vectors @ vectors[best] < SAME_SENTENCE)
+        cited = set(offered[best].sources)
+        least = [
+            SAME_SENTENCE if cited.isdisjoint(s.sources) else SAME_OF_ONE_LINE for s in offered
+        ]
+        merits = merits * (alike[best] < least)
         merits[best] = 0
     return Note(sorted((offered[at] for at in sorted(chosen)), key=lambda s: s.place), parts)
 

@@ -25,7 +25,8 @@ _GENERAL = NO_HEAD | word_set(
     screen step today first last next one ones good bad new old big small little different certain
     possible important nice easy able real main kay mean know guess suppose means decision decisions
     option options possibility aspect beginning situation job work use need help try goal result
-    list name word words view respect opinion comment comments thought thoughts euro"""
+    list name word words view respect opinion comment comments thought thoughts euro
+    blah hundred thousand million left hiya bunch whatever actual whole basics reasons cases"""
 )
 _WEAK_OPENERS = (_GENERAL - {"business", "user"}) | GRAMMAR | OTHER_VERBS | REACTIONS
 _UNSPACED_WORD = re.compile(rf"(?:(?![\u3041-\u309f])[{UNSPACED}]){{2,}}")
@@ -84,7 +85,11 @@ def _english(sentence: str) -> Iterator[tuple[str, float]]:
         said = noun.phrase.removeprefix("the ").split()[-MOST_WORDS:]
         while len(said) > 1 and (said[0].lower() in _WEAK_OPENERS or len(said[0]) < 2):
             del said[0]
-        if _is_telling(said[-1]) and said[-1] not in OTHER_VERBS and "'" not in said[-1]:
+        if (
+            _is_telling(said[-1])
+            and said[-1] not in OTHER_VERBS
+            and not re.search(r"'|[^e]ed$", said[-1][1:])
+        ):
             yield " ".join(said), 0.6 + noun.prominence / 2
 
 

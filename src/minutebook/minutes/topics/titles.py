@@ -10,8 +10,9 @@ from minutebook.minutes.topics.turns import Turn, centre
 from minutebook.minutes.words import stem, words
 
 CANDIDATES = 8
-# A second phrase joins the title if it has this share of the first one's score.
-SECOND_SHARE = 0.55
+# A second phrase joins the title if it has this share of the score of a word, or of several.
+SECOND_SHARE = (0.3, 0.55)
+USED = 0.4
 COMPARED_TURNS = 150
 # The greetings, or the goodbyes, are a topic of their own if they take no more words than this.
 FRAME_WORDS = 260
@@ -21,19 +22,25 @@ _CLOSING = terms("close adjourn finish end meeting lunch wrap", "en")
 
 
 def title(
-    turns: Sequence[Turn], earlier: Sequence[Turn], speakers: Collection[str], meanings: Meanings
+    turns: Sequence[Turn],
+    earlier: Sequence[Turn],
+    taken: Sequence[str],
+    speakers: Collection[str],
+    meanings: Meanings,
 ) -> str:
-    """Empty if nothing in the talk could name it."""
+    """Empty if nothing in the talk could name it. The words of `taken` titles are avoided."""
     language = meanings.language
     people = set(words(" ".join(speakers)))
     subject = turns[0].subject
     if subject and not set(words(subject)) <= people:
         return _capital(subject)
     elsewhere = earlier[-COMPARED_TURNS:]
-    said = [(turn.phrases, turn.terms) for turn in turns]
+    said = [turn.key for turn in turns]
 
     def choose() -> list[str]:
         scores = _scores(turns, elsewhere, people, language)
+        used = terms(" ".join(taken), language)
+        scores = {p: x * (USED if terms(p, language) <= used else 1) for p, x in scores.items()}
         best = sorted(scores, key=lambda phrase: -scores[phrase])[:CANDIDATES]
         if meanings.is_english:
             likeness = meanings.embedder.embed(best) @ centre(turns)
@@ -44,12 +51,12 @@ def title(
         others = [
             phrase
             for phrase in best[1:]
-            if scores[phrase] >= SECOND_SHARE * scores[best[0]]
+            if scores[phrase] >= SECOND_SHARE[" " in best[0]] * scores[best[0]]
             and not terms(phrase, language) & terms(best[0], language)
         ]
         return best[:1] + others[:1]
 
-    chosen = meanings.memo.get(("title", said, len(elsewhere), sorted(people)), choose)
+    chosen = meanings.memo.get(("title", said, len(elsewhere), taken, sorted(people)), choose)
     return _capital((" and " if meanings.is_english else ", ").join(chosen))
 
 

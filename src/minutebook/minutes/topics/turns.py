@@ -1,5 +1,6 @@
 """Cuts the talk into turns: a few lines each, never across a place where the subject may change."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass
@@ -22,9 +23,6 @@ from minutebook.minutes.topics.signs import OPENING_WORDS, measured
 
 BLOCK_LINES = 128
 TURN_WORDS = 50
-# The least probability of a boundary, chosen by cross-validation.
-TOPIC_THRESHOLD = 0.3
-SUBTOPIC_THRESHOLD = 0.25
 
 
 class Break(IntEnum):
@@ -36,6 +34,8 @@ class Break(IntEnum):
 @dataclass(frozen=True, eq=False)
 class Turn:
     places: range
+    key: int
+    """The same for the same words."""
     words: int
     vector: Vectors
     terms: Mapping[str, int]
@@ -57,7 +57,9 @@ def cut_turns(lines: Sequence[Utterance], forced: set[int], meanings: Meanings) 
         for at, *fields in block["announced"]
     }
     forced = forced | {0} | {at for at, said in announced.items() if not said.returns}
-    breaks = dict.fromkeys(announced, Break.NONE) | _breaks(blocks, lengths, forced)
+    breaks = dict.fromkeys(announced, Break.NONE) | _breaks(
+        blocks, lengths, forced, meanings.language
+    )
     starts, said = [], 0
     for at, line in enumerate(lines):
         spoke_on = at and line.speaker and line.speaker == lines[at - 1].speaker
@@ -71,6 +73,7 @@ def cut_turns(lines: Sequence[Utterance], forced: set[int], meanings: Meanings) 
         turns.append(
             Turn(
                 range(first, stop),
+                zlib.crc32(read["vector"].encode()),
                 sum(lengths[first:stop]),
                 unpacked(read["vector"]),
                 read["terms"],
@@ -113,13 +116,13 @@ def _read_block(
     }
 
 
-def _breaks(blocks: list[dict[str, Any]], lengths: list[int], forced: set[int]) -> dict[int, Break]:
+def _breaks(
+    blocks: list[dict[str, Any]], lengths: list[int], forced: set[int], language: str
+) -> dict[int, Break]:
     found = np.concatenate([block["probabilities"] for block in blocks]).astype(np.float32)
     breaks = dict.fromkeys(forced, Break.TOPIC)
-    for column, strength, least in (
-        (0, Break.TOPIC, TOPIC_THRESHOLD),
-        (1, Break.SUBTOPIC, SUBTOPIC_THRESHOLD),
-    ):
+    least = boundaries.threshold(language)
+    for column, strength in enumerate((Break.TOPIC, Break.SUBTOPIC)):
         for at in boundaries.peaks(found[:, column], lengths, least, taken=list(breaks)):
             breaks[at] = strength
     return breaks

@@ -1,0 +1,186 @@
+import json
+import os
+import random
+from pathlib import Path
+
+import pytest
+
+from minutebook.errors import ModelError
+from minutebook.meeting import Meeting, Point, Topic
+from minutebook.minutes.chat_summarizer import ChatSummarizer
+from minutebook.minutes.topics.arranging import with_topics
+from minutebook.minutes.topics.sections import sections
+from tests.support.minutes import passage, real_embedder
+from tests.support.topics import BUDGET, FAIR, MORE_ROOF, ROOF
+from training.labelled_topics import read_labelled, scores
+
+DATA = os.environ.get("MINUTEBOOK_EVAL_DATA")
+
+
+def meeting_of(*said, **fields):
+    """Each long line is a point."""
+    lines = passage(*said)
+    points = [Point(id=f"p{u.id}", text=u.text, sources=[u.id]) for u in lines if len(u.text) > 60]
+    return Meeting(utterances=lines, points=points, **fields)
+
+
+def arranged(meeting, **options):
+    return with_topics(meeting, real_embedder(), **options)
+
+
+def outline(meeting):
+    return [(t.title, *("-".join(ends) for ends in t.ranges)) for t in meeting.topics if t.ranges]
+
+
+def test_topics_are_opened_named_and_returned_to():
+    found = arranged(
+        meeting_of(
+            *("Ada: First item, the roof.", *ROOF),
+            *("Ada: Next is the summer fair.", *FAIR),
+            *("Ben: Sorry, going back to the roof.", *MORE_ROOF),
+        )
+    )
+    assert outline(found) == [("Roof", "1-3", "7-9"), ("Summer fair", "4-6")]
+    assert [point.id for point in found.points] == ["p2", "p3", "p8", "p9", "p5", "p6"]
+    assert arranged(found) == found
+
+
+def test_talk_is_filed_under_an_agenda_unannounced_and_out_of_order():
+    said = [*BUDGET * 3, *FAIR * 3, *ROOF, *MORE_ROOF * 2]
+    found = arranged(meeting_of(*said, agenda=["1. Roof", "2. Summer fair", "3. Finances"]))
+    assert [title for title, *_ in outline(found)] == ["Roof", "Summer fair", "Finances"]
+    topic_of = {point.id: point.topic for point in found.points}
+    assert [topic_of[id_] for id_ in ("p2", "p10", "p17")] == ["t3", "t2", "t1"]
+
+
+def test_what_fits_no_item_opens_a_topic():
+    said = [
+        *ROOF,
+        "Ada: Next item, the summer fair.",
+        *FAIR,
+        "Ada: Next item, the budget.",
+        *BUDGET,
+    ]
+    found = arranged(meeting_of(*said, agenda=["Roof", "Budget"]))
+    assert outline(found) == [("Roof", "1-2"), ("Summer fair", "3-5"), ("Budget", "6-8")]
+
+
+def test_another_language_is_followed_by_its_words():
+    said = [
+        "Ada: Das Dach ist undicht, und der Dachdecker verlangt für das Dach 2400 Euro.",
+        "Ben: Dann lassen wir das Dach im Mai von dem Dachdecker aus der Stadt reparieren.",
+        "Ada: Gut, nächster Punkt ist das Sommerfest.",
+        "Ben: Für das Sommerfest brauchen wir zwanzig Helfer und noch ein großes Zelt.",
+    ]
+    found = arranged(meeting_of(*said, language="de"))
+    assert [ranges for _, ranges in outline(found)] == ["1-2", "3-4"]
+    assert found.topics[0].title.startswith("Dach")
+    assert found.topics[1].title == "Sommerfest"
+    found = arranged(meeting_of(*said, language="de", agenda=["Sommerfest", "Dach"]))
+    assert outline(found) == [("Sommerfest", "3-4"), ("Dach", "1-2")]
+
+
+def test_a_long_meeting_is_covered_from_start_to_end_and_only_its_end_is_read_again():
+    things = [
+        "roof",
+        "fair",
+        "budget",
+        "kitchen",
+        "garden",
+        "website",
+        "choir",
+        "boiler",
+        "library",
+        "parking",
+    ]
+    said = [
+        line
+        for place in ("north", "south", "old")
+        for thing in things
+        for line in (
+            f"Ada: Next item, the {place} {thing}.",
+            f"Ben: The {place} {thing} will cost {len(thing)}00 pounds, and work starts in May.",
+            *["Cora: Yes."] * 12,
+        )
+    ]
+    remembered = {}
+    found = arranged(meeting_of(*said), remembered=remembered)
+    assert len(outline(found)) == 30
+    assert 80 < len(found.overview.split()) <= 120
+    assert {4 * int(id_) // len(said) for id_ in found.overview_sources} == {0, 1, 2, 3}
+
+    stored = json.loads(json.dumps(remembered))
+    longer = meeting_of(*said, *FAIR)
+    assert arranged(longer, remembered=stored) == arranged(longer)
+    assert len(stored.keys() - remembered.keys()) < 15 < len(remembered) / 5
+
+
+def test_a_renamed_topic_outlives_an_agenda():
+    found = arranged(meeting_of(*ROOF, "Ada: Next item, the summer fair.", *FAIR))
+    found.topics[1].title, found.topics[1].renamed = "July", True
+    found.agenda = ["Roof", "Stalls and raffle"]
+    assert outline(arranged(found)) == [("Roof", "1-2"), ("July", "3-5")]
+
+
+class ScriptedChat:
+    model = "scripted"
+
+    def __init__(self, answer):
+        self.answer = answer
+
+    def ask(self, instructions, data, shape):
+        if self.answer is None:
+            raise ModelError("It is down.")
+        return shape.model_validate(self.answer)
+
+
+def test_a_chat_models_words_are_checked():
+    def by_chat(answer):
+        return arranged(meeting_of(*ROOF), writer=ChatSummarizer(ScriptedChat(answer))).topics[0]
+
+    sentences = [
+        {"points": [1], "text": "The roof is leaking above the hall."},
+        {"points": [2], "text": "A roofer quoted 9,000 pounds."},
+    ]
+    topic = by_chat({"title": "Leaking roof", "sentences": sentences})
+    assert topic.title == "Leaking roof"
+    assert topic.summary == f"The roof is leaking above the hall. {ROOF[1][5:]}"
+    plain = arranged(meeting_of(*ROOF)).topics[0]
+    assert by_chat({"title": "Visit to Paris", "sentences": []}) == by_chat(None) == plain
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_point_is_lost_whatever_the_topics_say(seed):
+    chance = random.Random(seed)
+    ids = ["1", "2", "3", "4", "gone"]
+    meeting = meeting_of(*ROOF, *FAIR)
+    meeting.utterances[chance.randrange(4)].kind = "gap"
+    meeting.points.insert(chance.randrange(4), Point(id="own", text="Mine.", edited=True))
+    meeting.topics = [
+        Topic(
+            id=chance.choice(["", "t1"]),
+            title="Given",
+            ranges=[tuple(chance.choices(ids, k=2))],
+            renamed=chance.random() < 0.5,
+        )
+        for _ in range(chance.randrange(4))
+    ]
+    for each in (meeting, arranged(meeting)):
+        grouped = [point.id for section in sections(each) for point in section.points]
+        assert sorted(grouped) == ["own", "p1", "p2", "p3", "p4"]
+
+
+@pytest.mark.parametrize("said", [[], ["Um."], ["Ada: Hello.", "Ben: …"]])
+def test_a_meeting_with_nothing_said_has_no_overview(said):
+    assert arranged(meeting_of(*said)).overview == ""
+
+
+if DATA:
+
+    def test_topics_begin_where_people_say_that_they_do():
+        paths = sorted(Path(DATA).glob("meetings/ami/ES2008*.json.gz"))
+        results = []
+        for each in map(read_labelled, paths):
+            topics = arranged(Meeting(utterances=each.lines)).topics
+            results.append((each, {int(ends[0]) for t in topics for ends in t.ranges} - {0}))
+        assert scores(results)["pk"] <= 0.3
