@@ -1,8 +1,8 @@
 """What earlier versions and a rename cost in a long meeting, in CPU time under the write lock.
 
-    python benchmarks/versions.py [--lines 5000] [--updates 2000]
+    python benchmarks/versions.py [--lines 5000] [--updates 200]
 
-The updates are keystrokes, spread over four hours. Every fiftieth deletes 40 characters.
+The updates are keystrokes, 40 a minute. Every fiftieth deletes 40 characters.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from minutebook.store.review import receive_update, review
 from minutebook.store.tables.corrections import MomentRow
 from minutebook.web.app import create_flask
 
-HOURS = 4
+PER_MINUTE = 40
 
 
 def talk(http, lines, rng):
@@ -33,7 +33,12 @@ def talk(http, lines, rng):
     words = ["".join(rng.choices("etaoinshrdlu", k=rng.randint(2, 9))) for _ in range(3000)]
     for first in range(0, lines, 1000):
         said = [
-            {"speaker": "Ada", "start": at, "text": " ".join(rng.choices(words, k=14)) + "."}
+            {
+                "id": str(at),
+                "speaker": "Ada",
+                "start": at,
+                "text": " ".join(rng.choices(words, k=14)) + ".",
+            }
             for at in range(first, min(first + 1000, lines))
         ]
         http.post(
@@ -69,8 +74,9 @@ def measure(store, meeting_id, updates, rng):
             del text[place : place + 40]
         else:
             text.insert(place, rng.choice("abc "))
-        clock = patch("time.time", return_value=now + count * HOURS * 3600 / updates)
-        with clock, timed("Deleting 40 characters" if deletes else "A keystroke") as book:
+        name = "The first keystroke in a minute" if count % PER_MINUTE == 0 else "A keystroke"
+        clock = patch("time.time", return_value=now + count // PER_MINUTE * 61)
+        with clock, timed("Deleting 40 characters" if deletes else name) as book:
             receive_update(book, sent.pop())
     with store.write(meeting_id) as book:
         review(book)
@@ -95,7 +101,7 @@ def measure(store, meeting_id, updates, rng):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--lines", type=int, default=5000)
-    parser.add_argument("--updates", type=int, default=2000)
+    parser.add_argument("--updates", type=int, default=200)
     arguments, rng = parser.parse_args(), random.Random(0)
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(data_dir=Path(folder))
@@ -108,7 +114,7 @@ def main():
     print("| | Median CPU ms |\n|---|---|")
     for name, seconds in costs.items():
         print(f"| {name} | {1000 * statistics.median(seconds):.0f} |")
-    print(f"\n{count} versions take {size / 1e6:.1f} MB.")
+    print(f"\n{count} versions take {size / 1e3:.0f} kB.")
 
 
 if __name__ == "__main__":

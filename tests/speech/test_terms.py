@@ -48,6 +48,11 @@ def test_the_audio_decides_unless_a_taught_name_was_groped_for():
     assert mended("Ask Peter.", [Term(text="Ada", heard_as=["Peter"])], 40) == "Ask Peter."
 
 
+def test_a_name_that_was_clearly_inflected_stays():
+    assert find_trials(heard("Pozvi Evu", confidence=0.95), [Term(text="Eva")]) == []
+    assert len(find_trials(heard("Pozvi Evu", confidence=0.5), [Term(text="Eva")])) == 1
+
+
 def test_a_term_of_two_words_shares_the_time_of_what_it_replaces():
     words = with_terms(heard("in Sanhose now"), [Term(text="San Jose")], lambda trial: 0)
     assert [(word.text, word.start, word.end) for word in words[1:3]] == [

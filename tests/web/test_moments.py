@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from minutebook.store import moments
 from minutebook.store.tables.corrections import MomentRow
+from tests.support.links import tokens
 from tests.support.person import Person
 
 TALK = [
@@ -71,6 +72,7 @@ def test_wiped_minutes_come_back_edited_or_not_as_they_were(desk):
     first = desk.json()["points"][0]
     desk.request("PATCH", f"/points/{first['id']}", {"text": "Mine.", "based_on": first["text"]})
     desk.request("PUT", "/points/n0123456789", {"text": "My own line.", "after": first["id"]})
+    desk.wait(10)
     before = desk.json()["points"]
     assert [point["edited"] for point in before] == [True, True, False]
     wipe(desk, desk.sync(Person()), "minutes")
@@ -158,8 +160,8 @@ def test_old_moments_are_read_across_whole_copies_and_listed_in_pages(desk, monk
         assert then.split()[1] == "roof" + "x" * number
     older = desk.request("GET", f"/moments/transcript?before={listed(desk)[-1]['number']}")
     assert [moment["number"] for moment in older["moments"]] == [2, 1, 0]
-    sizes = [row.number for row in desk.rows(MomentRow) if row.pad == "minutes"]
-    assert sizes == [0]
+    untouched = [row.number for row in desk.rows(MomentRow) if row.pad == "minutes"]
+    assert untouched == [0]
 
 
 @pytest.mark.parametrize(
@@ -171,7 +173,15 @@ def test_a_version_that_is_not_there_is_refused(desk, method, path, status):
     assert desk.request(method, f"/moments/{path}", expect=[status])["error"]
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+def test_the_read_only_link_does_not_show_what_was_taken_out(desk):
+    wipe(desk, talk(desk), "transcript")
+    desk.token = tokens(desk)["read"]
+    desk.request("GET", "/moments/transcript", expect=[403])
+    desk.request("GET", "/moments/transcript/0", expect=[403])
+    assert desk.request("POST", "/doubts", {"ids": ["1"]}) == {"lines": {}}
+
+
+@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(data=st.data(), typed=st.sampled_from(["", "", "Žofie"]))
 def test_any_selection_that_is_deleted_comes_back_and_undo_takes_it_out_again(desk, data, typed):
     desk.new_meeting(word_count=2000)

@@ -59,7 +59,11 @@ export function drawComparison(lines: ComparedLine[], utterances: Records["utter
     const kind = run[0]!.change === "same" ? "unchanged line" : "later line";
     const label = `Show ${counted(middle.length, kind)}`;
     const fold = element("li", {}, button(label, unfold, { class: "quiet" }));
-    return [...run.slice(0, CONTEXT_LINES).map(rowOf), fold, ...run.slice(-CONTEXT_LINES).map(rowOf)];
+    return [
+      ...run.slice(0, CONTEXT_LINES).map(rowOf),
+      fold,
+      ...run.slice(-CONTEXT_LINES).map(rowOf),
+    ];
   }
 
   const runs: ComparedLine[][] = [];

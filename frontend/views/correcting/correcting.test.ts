@@ -80,6 +80,12 @@ test.each([
   ["We use it.", "We use it daily|.", null],
 ])("%s to %s is the correction %s", (before, typed, expected) => {
   const after = typed.replace("|", "");
-  const correction = correctionAt(before, after, typed.indexOf("|"), "en", (word) => word === "there");
+  const correction = correctionAt(
+    before,
+    after,
+    typed.indexOf("|"),
+    "en",
+    (word) => word === "there",
+  );
   expect(correction && `${correction.heard}>${correction.term}`).toBe(expected);
 });

@@ -59,7 +59,7 @@ export class Doubts {
     const { pad } = this.editor;
     const ranges: Range<Decoration>[] = [];
     this.missing = [];
-    for (let at = view.viewport.from; at < view.viewport.to; ) {
+    for (let at = view.viewport.from; at < view.viewport.to;) {
       const { from, to, text } = view.state.doc.lineAt(at);
       const line = pad.lines.all[pad.place(from).index];
       at = to + 1;

@@ -22,15 +22,15 @@ export async function fetchGlossary(api: MeetingApi): Promise<Term[]> {
 }
 
 export function openGlossary(api: MeetingApi): void {
-  const text = element("input", { dir: "auto", maxlength: "80", required: "" });
-  const heard = element("input", { dir: "auto", placeholder: "Optional, with commas" });
+  const text = element("input", { dir: "auto", maxlength: "80", required: "", placeholder: "Kea" });
+  const heard = element("input", { dir: "auto", placeholder: "care, Kia" });
   const submit = element("button", { class: "primary" }, "Add");
   const cancel = button("Cancel", () => edit(null), { class: "quiet", hidden: "" });
   const form = element(
     "form",
     { class: "for-editors", autocomplete: "off" },
     element("label", {}, "Term", text),
-    element("label", {}, "Misheard as", heard),
+    element("label", {}, "Misheard as (optional)", heard),
     element("div", { class: "row" }, submit, cancel),
   );
   const fault = element("p", { class: "notice error", role: "alert", hidden: "" });
@@ -55,7 +55,13 @@ export function openGlossary(api: MeetingApi): void {
     return element(
       "li",
       {},
-      element("p", {}, element("bdi", {}, term.text), " ", element("bdi", { class: "hint" }, about)),
+      element(
+        "p",
+        {},
+        element("bdi", {}, term.text),
+        " ",
+        element("bdi", { class: "hint" }, about),
+      ),
       verb("Edit", () => edit(term)),
       verb("Remove", () => void show(["DELETE", { text: term.text }], `Removed “${term.text}”.`)),
     );

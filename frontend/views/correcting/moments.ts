@@ -28,7 +28,11 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 export class Moments {
   private pad: PadName = "transcript";
   private readonly moments = element("ul", { class: "scrolls moments", "aria-label": "Versions" });
-  private readonly lines = element("ul", { class: "scrolls lines", tabindex: "0", "aria-label": "Lines" });
+  private readonly lines = element("ul", {
+    class: "scrolls lines",
+    tabindex: "0",
+    "aria-label": "Lines",
+  });
   private readonly status = element("p", { role: "status" });
   private readonly fault = element("p", { class: "notice error", role: "alert", hidden: "" });
   private readonly all = checkbox();
@@ -39,7 +43,10 @@ export class Moments {
 
   constructor(private readonly session: Session) {
     const pads = element("fieldset", { class: "row", "aria-label": "Pad" });
-    for (const [pad, name] of [["transcript", "Transcript"], ["minutes", "Minutes"]] as const) {
+    for (const [pad, name] of [
+      ["transcript", "Transcript"],
+      ["minutes", "Minutes"],
+    ] as const) {
       const radio = element("input", { type: "radio", name: "pad" });
       radio.checked = pad === this.pad;
       radio.addEventListener("change", () => {
@@ -149,7 +156,9 @@ export class Moments {
         : "The pad still holds all that this version has.",
     );
     this.restore.onclick = () => {
-      const chosen = [...boxes].filter(([, box]) => box.checked).map(([{ id, now }]) => [id, now] as const);
+      const chosen = [...boxes]
+        .filter(([, box]) => box.checked)
+        .map(([{ id, now }]) => [id, now] as const);
       this.run(() => this.bringBack(number, Object.fromEntries(chosen)));
     };
   }
@@ -186,7 +195,9 @@ export function forgetUndoOnRestore({ records }: Session, { pad, history }: PadE
   };
   pad.text.observe(({ transaction, delta }) => {
     if (transaction.local || !history.canUndo()) return;
-    const inserted = delta.flatMap(({ insert }) => (typeof insert === "string" ? parse(insert) : []));
+    const inserted = delta.flatMap(({ insert }) =>
+      typeof insert === "string" ? parse(insert) : [],
+    );
     if (inserted.some((line) => wasThere(line.id))) history.clear();
   });
 }

@@ -47,7 +47,9 @@ export class Offer {
   }
 
   private notice({ docChanged, transactions, startState, state }: ViewUpdate): void {
-    const isTyped = transactions.some((each) => each.isUserEvent("input") || each.isUserEvent("delete"));
+    const isTyped = transactions.some(
+      (each) => each.isUserEvent("input") || each.isUserEvent("delete"),
+    );
     if (!docChanged || !isTyped) return;
     clearTimeout(this.timer);
     const { pad } = this.transcript;
@@ -84,7 +86,9 @@ export class Offer {
     // Offline, the places can be fixed all the same.
     const terms = await fetchGlossary(this.session.api).catch(() => []);
     if (this.shown !== correction) return;
-    const known = terms.find((each) => each.text === term)?.heard_as.some((each) => isSame(each, heard));
+    const known = terms
+      .find((each) => each.text === term)
+      ?.heard_as.some((each) => isSame(each, heard));
     const { length } = findPlaces(this.session, this.editors, correction);
     if (known && !length) return this.withdraw();
     const review = () => attempt(() => this.review(correction));
@@ -110,7 +114,8 @@ export class Offer {
   private async apply(correction: Correction, places: Place[], remember: boolean): Promise<void> {
     const { heard, term } = correction;
     const { count, undo } = await fix(this.session, places);
-    if (remember) await this.session.api.request("POST", "/glossary", { text: term, heard_as: [heard] });
+    if (remember)
+      await this.session.api.request("POST", "/glossary", { text: term, heard_as: [heard] });
     this.settle();
     const remembered = remember ? `“${term}” is in the glossary now.` : "";
     if (count) showDone(this.status, `${remembered} Fixed ${counted(count, "place")}.`, undo);

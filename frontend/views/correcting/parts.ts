@@ -12,7 +12,7 @@ export function button(label: string, run: () => void, attributes = {}): HTMLBut
 
 export const checkbox = (): HTMLInputElement => element("input", { type: "checkbox" });
 
-/** Makes `all` tick and clear the boxes, and show their state. Call what is returned on a change. */
+/** Makes `all` tick and clear the boxes, and show their state. The result counts the ticks. */
 export function tieToAll(all: HTMLInputElement, boxes: HTMLInputElement[]): () => number {
   all.oninput = () => boxes.forEach((box) => (box.checked = all.checked));
   return () => {

@@ -1,4 +1,4 @@
-/** The other places that hold a misheard word, and the dialog in which a person picks among them. */
+/** The other places that hold a misheard word, and the dialog for picking among them. */
 
 import { element, setText } from "../../dom";
 import type { PadEditor } from "../../editor/editor";
@@ -89,7 +89,9 @@ export async function fix(session: Session, places: Place[]): Promise<Replaced> 
     changes.get(inPad.editor)!.push({ from, to, insert });
   }
   const inPads = [...changes].map(([editor, its]) => replaceInPad(editor, its));
-  const rest = places.flatMap(({ inOutcome, insert }) => (inOutcome ? { ...inOutcome, insert } : []));
+  const rest = places.flatMap(({ inOutcome, insert }) =>
+    inOutcome ? { ...inOutcome, insert } : [],
+  );
   return together([...inPads, await replaceInOutcomes(session, rest)]);
 }
 
@@ -110,9 +112,17 @@ export function choosePlaces(
       from > CONTEXT ? text.slice(from - CONTEXT, from).replace(/^\S*/, "…") : text.slice(0, from),
       element("span", { class: "heard" }, text.slice(from, to)),
       element("ins", {}, insert),
-      text.length > to + CONTEXT ? text.slice(to, to + CONTEXT).replace(/\S*$/, "…") : text.slice(to),
+      text.length > to + CONTEXT
+        ? text.slice(to, to + CONTEXT).replace(/\S*$/, "…")
+        : text.slice(to),
     );
-    const label = element("label", {}, boxes[at]!, element("bdi", { class: "hint" }, where), excerpt);
+    const label = element(
+      "label",
+      {},
+      boxes[at]!,
+      element("bdi", { class: "hint" }, where),
+      excerpt,
+    );
     return element("li", {}, label);
   });
   const [all, remember] = [checkbox(), checkbox()];

@@ -1,4 +1,4 @@
-/** Finds literal text. It is given what people see, so markers and hidden versions are out of reach. */
+/** Finds literal text. It is given what people see: no markers, and no hidden versions. */
 
 export interface Query {
   text: string;

@@ -42,7 +42,7 @@ export function shared(old: readonly string[], fresh: readonly string[]): [numbe
       for (let j = columns - 1; j >= 0; j--)
         row[j] = same(i, j) ? next[j + 1]! + 1 : Math.max(next[j]!, row[j + 1]!);
     }
-    for (let i = 0, j = 0; i < rows && j < columns; ) {
+    for (let i = 0, j = 0; i < rows && j < columns;) {
       if (same(i, j)) pairs.push([head + i++, head + j++]);
       else if (longest[i + 1]![j]! >= longest[i]![j + 1]!) i++;
       else j++;
@@ -61,7 +61,8 @@ export function hunks(before: string, after: string): Hunk[] {
   const found: Hunk[] = [];
   let [i, j] = [0, 0];
   for (const [nextI, nextJ] of [...pairs, [old.length, fresh.length] as const]) {
-    if (nextI > i || nextJ > j) found.push({ old: old.slice(i, nextI), fresh: fresh.slice(j, nextJ) });
+    if (nextI > i || nextJ > j)
+      found.push({ old: old.slice(i, nextI), fresh: fresh.slice(j, nextJ) });
     [i, j] = [nextI + 1, nextJ + 1];
   }
   return found;

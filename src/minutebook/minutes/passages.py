@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 from minutebook.meeting import Utterance
 from minutebook.minutes.cleaning import clean
@@ -86,4 +87,5 @@ def _goes_on(passage: Sequence[Utterance]) -> bool:
 def is_trivial(passage: Sequence[Utterance], language: str) -> bool:
     """Whether it holds only fillers, small talk or a lone word, and so gives no point."""
     texts = (clean(utterance.text, language) for utterance in passage)
-    return sum(count_words(text) for text in texts if content_words(text, language)) < FEWEST_WORDS
+    counts = (count_words(text) for text in texts if content_words(text, language))
+    return all(so_far < FEWEST_WORDS for so_far in accumulate(counts))

@@ -144,7 +144,9 @@ def _may_become(run: _Run, term: str, right: Sequence[_Run]) -> bool:
     if heard == wanted:
         # "github" can only be "GitHub", but "will" and "it" need not be "Will" and "IT".
         return not (term.isupper() or term.islower() or term.istitle())
-    has_the_term = any(word.startswith(wanted) for word in heard.split())  # with an ending, perhaps
+    # The term with an ending stays, as does one that is clearly inflected: "Evu" for "Eva".
+    stem = wanted[:-1] if run.confidence >= _SURE_FROM else wanted
+    has_the_term = any(word.startswith(stem) for word in heard.split())
     if has_the_term or re.sub(r"\D", "", heard) not in re.sub(r"\D", "", wanted):
         return False
     # What is a term already stays, unless it is part of this one.

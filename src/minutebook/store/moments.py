@@ -114,7 +114,8 @@ def showing(book: Book, name: PadName, content: bytes | None = None) -> Texts:
         point_id, _, version = line_id.rpartition(".")
         if (point := written.get(point_id)) and version in point.versions:
             now = shown(point.id, point.versions, by_id)
-            visible[point.id] = now.text if now.edited or not point.withdrawn else ""
+            if by_id[line_id] in now.lines and (now.edited or not point.withdrawn):
+                visible[point.id] = now.text
         else:
             visible[line_id] = text
     return {line_id: text for line_id, text in visible.items() if text}

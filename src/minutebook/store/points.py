@@ -19,6 +19,7 @@ from minutebook.store.tables import PointRow, UtteranceRow
 
 # Longer than the wait before a review, so that steady typing keeps putting the rewrite off.
 DEBOUNCE_SECONDS = 1.5
+MOST_IDS_A_QUERY = 500  # for more, reading all lines is quicker
 
 
 def all_points(book: Book) -> Sequence[PointRow]:
@@ -27,10 +28,12 @@ def all_points(book: Book) -> Sequence[PointRow]:
 
 def read_passage(book: Book, utterance_ids: Sequence[str]) -> list[Utterance]:
     """Those lines as they stand, without the deleted ones."""
-    query = select(UtteranceRow).filter_by(meeting_id=book.meeting.id).where(UtteranceRow.is_talk())
-    rows = book.session.scalars(query.where(UtteranceRow.id.in_(utterance_ids)))
-    found = {row.id: Utterance.model_validate(row, from_attributes=True) for row in rows}
-    return [found[utterance_id] for utterance_id in utterance_ids if utterance_id in found]
+    query = select(*(getattr(UtteranceRow, name) for name in Utterance.model_fields))
+    query = query.filter_by(meeting_id=book.meeting.id).where(UtteranceRow.is_talk())
+    if len(utterance_ids) <= MOST_IDS_A_QUERY:
+        query = query.where(UtteranceRow.id.in_(utterance_ids))
+    found = {row.id: row for row in book.session.execute(query)}
+    return [Utterance(**found[id_]._asdict()) for id_ in utterance_ids if id_ in found]
 
 
 def read_context(book: Book, point: PointRow) -> Context:
@@ -104,17 +107,32 @@ def refresh_drawn_from(book: Book, utterance_ids: Collection[str]) -> None:
     if utterance_ids:
         outcomes.look_again(book)
         board.follow_lines(book, utterance_ids)
-        for point in all_points(book):
-            if any(utterance_id in utterance_ids for utterance_id in drawn_from(point)):
-                refresh(book, point)
+        changed = set(utterance_ids)
+        refresh_all(book, [p for p in all_points(book) if not changed.isdisjoint(drawn_from(p))])
+
+
+def refresh_all(book: Book, points: Sequence[PointRow]) -> None:
+    """With one reading of their lines."""
+    wanted = list({id_ for point in points for id_ in drawn_from(point)})
+    lines = {line.id: line for line in read_passage(book, wanted)} if points else {}
+    for point in points:
+        refresh(book, point, lines=lines)
 
 
 def refresh(
-    book: Book, point: PointRow, *, delay: float = DEBOUNCE_SECONDS, layout: "_Layout | None" = None
+    book: Book,
+    point: PointRow,
+    *,
+    delay: float = DEBOUNCE_SECONDS,
+    layout: "_Layout | None" = None,
+    lines: Mapping[str, Utterance] | None = None,
 ) -> None:
     """Ask for the point to be written, if it no longer answers to its lines and no one holds it."""
-    passage = read_passage(book, point.passage)
-    unchanged = point.passage_hash == passage_hash(read_passage(book, drawn_from(point)))
+    if lines is None:
+        lines = {line.id: line for line in read_passage(book, drawn_from(point))}
+    passage = [lines[id_] for id_ in point.passage if id_ in lines]
+    read = [lines[id_] for id_ in drawn_from(point) if id_ in lines]
+    unchanged = point.passage_hash == passage_hash(read)
     if point.edited or point.deleted or unchanged:
         point.pending, point.error = False, None
     elif passages.is_trivial(passage, book.meeting.language):

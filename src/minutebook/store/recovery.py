@@ -91,9 +91,12 @@ def _put(
     for line_id, text in wanted.items():
         point = written.get(line_id)
         texts |= _as_versions(point, text) if point else {line_id: text}
-    line_order = [
-        each for id_ in order for each in (_versions(written[id_]) if id_ in written else [id_])
-    ]
+    # A point stands where its newest version does. Older ones may lie under another topic.
+    present = set(book.pads[name].ids())
+    line_order: list[str] = []
+    for line_id in order:
+        *older, newest = _versions(written[line_id]) if line_id in written else [line_id]
+        line_order += [*(each for each in older if each not in present), newest]
     book.pads[name].put(texts, line_order)
     book.meeting.pads_edited = True
     review(book)

@@ -35,8 +35,7 @@ def review(book: Book) -> None:
     book.pads.transcript.mend()
     book.pads.minutes.mend()
     changed_lines = _review_transcript(book)
-    for point in _review_minutes(book):
-        points.refresh(book, point)
+    points.refresh_all(book, _review_minutes(book))
     points.refresh_drawn_from(book, changed_lines)
     points.close_passages(book)
     outline.look_again(book, outline.TYPING_DELAY_SECONDS)
@@ -47,15 +46,20 @@ def _review_transcript(book: Book) -> set[str]:
     texts = {line_id: line.text for line_id, line in book.pads.transcript.lines().items()}
     query = select(UtteranceRow.id, UtteranceRow.text, UtteranceRow.deleted, UtteranceRow.point_id)
     known = {row.id: row for row in session.execute(query.filter_by(meeting_id=meeting_id))}
-    changed = set()
-    for line_id, row in known.items():
-        text = texts.get(line_id, "")
-        if text != ("" if row.deleted else row.text):
-            utterance = session.get_one(UtteranceRow, (meeting_id, line_id))
+    changed = {
+        line_id
+        for line_id, row in known.items()
+        if texts.get(line_id, "") != ("" if row.deleted else row.text)
+    }
+    rows = select(UtteranceRow).filter_by(meeting_id=meeting_id)
+    if len(changed) <= points.MOST_IDS_A_QUERY:
+        rows = rows.where(UtteranceRow.id.in_(changed))
+    for utterance in session.scalars(rows).all():
+        if utterance.id in changed:
+            text = texts.get(utterance.id, "")
             utterance.deleted = not text
             if text and text != utterance.text:
                 utterance.text, utterance.edited = text, True
-            changed.add(line_id)
 
     standing = {line_id: text for line_id, text in texts.items() if text}
     if new := standing.keys() - known.keys():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from minutebook.store import outcomes, points
 from minutebook.store.book import Book
@@ -31,25 +31,22 @@ def follow_track(book: Book, track: TrackRow) -> None:
 def rename(book: Book, old: str, new: str) -> None:
     meeting = book.meeting
     earlier = {given: new if name == old else name for given, name in meeting.speaker_names.items()}
-    query = select(UtteranceRow).filter_by(meeting_id=meeting.id, speaker=old)
-    their_lines = book.session.scalars(query).all()
+    theirs = {"meeting_id": meeting.id, "speaker": old}
+    query = select(UtteranceRow.id, UtteranceRow.speaker_edited).filter_by(**theirs)
+    their_lines = book.session.execute(query).all()
     # A name that only a person gave may be a mistake, and its real bearer may yet speak.
     is_given = not their_lines or not all(line.speaker_edited for line in their_lines)
     meeting.speaker_names = ({old: new} if is_given else {}) | earlier
-    _set(book, their_lines, new)
+    # One statement for thousands of lines, so they get their version here and not on a flush.
+    book.announce()
+    renamed = {"speaker": new, "speaker_edited": True, "version": meeting.version}
+    book.session.execute(update(UtteranceRow).filter_by(**theirs).values(renamed))
+    points.refresh_drawn_from(book, {line.id for line in their_lines})
     outcomes.rename_owner(book, old, new)
 
 
 def change(book: Book, utterances: Sequence[UtteranceRow], speaker: str | None) -> None:
     """Settle who said these very lines: they no longer follow their voice."""
     for utterance in utterances:
-        utterance.voice_number = None
-    _set(book, utterances, speaker)
-
-
-def _set(book: Book, utterances: Sequence[UtteranceRow], speaker: str | None) -> None:
-    changed = set()
-    for utterance in utterances:
-        utterance.speaker, utterance.speaker_edited = speaker, True
-        changed.add(utterance.id)
-    points.refresh_drawn_from(book, changed)
+        utterance.speaker, utterance.speaker_edited, utterance.voice_number = speaker, True, None
+    points.refresh_drawn_from(book, {utterance.id for utterance in utterances})
