@@ -186,8 +186,71 @@ def test_a_typed_turn_goes_on_over_lines_that_only_look_like_new_ones():
     assert read(content).title == "Choir"
 
 
-def test_a_greeting_is_not_taken_for_a_title():
-    assert said("Sam Roy: Morning all\nBo: Hello.\nMei: Hi.")[0] == ("Sam Roy", None, "Morning all")
+TALK = "Bo: Hello.\nMei: Hi.\nBo: Bye."
+
+
+@pytest.mark.parametrize("words", ["Morning all", "Hi Bo", "Hallo", "Hall Report\nIt is booked."])
+def test_a_first_turn_is_not_taken_for_a_title(words):
+    assert said(f"Sam Roy: {words}\n{TALK}")[0] == ("Sam Roy", None, words.replace("\n", " "))
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Choir\nDate: 5 January\nChair: Bo Lind\nSecretary: Mei",
+        "Meeting: Choir\nOrganizer: Bo\nIn attendance: Bo, Mei",
+        "Protokoll\nDatum: 5. Januar 2027\nOrt: Aula\nTeilnehmer: Bo, Mei",
+        "Kickoff: Spring Tour",
+        "Transcript recorded at 19:00:00",
+    ],
+)
+def test_fields_above_the_talk_are_no_turns(top):
+    assert said(f"{top}\n\n{TALK}") == said(f"{top}\n{TALK}") == said(TALK)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "- Town Hall: 400 euros\n- St Mary: 150 euros\n- School: free",
+        "1. Hall: booked\n2) Piano: tuned",
+        "Budget: 400 euros.",
+        "The transcript stops at 00:45:10.",
+        "the last meeting ended at 21:00:00 or so",
+    ],
+)
+def test_a_turn_keeps_its_lists_and_times_and_the_talk_goes_on(rest):
+    assert said(f"Bo: So far:\n{rest}\nMei: Yes.") == [
+        ("Bo", None, f"So far: {rest}".replace("\n", " ")),
+        ("Mei", None, "Yes."),
+    ]
+
+
+def test_turns_may_be_a_list():
+    assert said("Kickoff: Spring Tour\n- " + TALK.replace("\n", "\n- ")) == said(TALK)
+
+
+def test_meet_in_another_language():
+    content = meet(HELLO).replace("Transcription ended after", "Transkription endete nach")
+    assert said(content) == HELLO
+    with pytest.raises(InputError, match="a second transcript begins here"):
+        said(content * 2)
+
+
+@pytest.mark.parametrize("title", ["Tue, Jan 05, 2027 19:00", "Choir 19:00:00", "45:10"])
+def test_a_title_that_ends_in_a_time_heads_no_turn(title):
+    assert said(f"{title}\nKEYWORDS\nhall\n\nBo Lind 0:04\nHello.\n\nMei Tan 0:09\nHi.") == HELLO
+
+
+@pytest.mark.parametrize("first", ["Bo Lind", "bo"])
+def test_a_name_in_small_letters_heads_a_turn_with_one_space_too(first):
+    content = f"{first} 0:04\nWe sing\nuntil 10:30\nsharp.\n\nmei.tan 0:09\nHi."
+    assert said(content) == [(first, 4, "We sing until 10:30 sharp."), ("mei.tan", 9, "Hi.")]
+
+
+def test_wrapping_puts_no_space_into_a_japanese_word():
+    content = "WEBVTT\n\n00:04.000 --> 00:06.000\n<v 田中>明日は屋\n根の\n\n"
+    content += "00:06.000 --> 00:08.000\n<v 田中>修理です。"
+    assert said(content) == [("田中", 4, "明日は屋根の修理です。")]
 
 
 @pytest.mark.parametrize("name", ["md", "docx"])

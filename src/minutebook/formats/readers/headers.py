@@ -1,12 +1,17 @@
 """Turns under a line such as `Ada Novak  0:04`, which Teams and Otter both write."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from minutebook.formats.readers import names
 from minutebook.formats.readers.turns import Line, Turn, count_from_the_start, opening, seconds
 
 _TIME = re.compile(r"\d{1,4}:\d[\d:]{0,6}")
+# In seconds
+_SOON = 600
+_OVERLAP = 60
+_NEAR_MIDNIGHT = 23 * 3600
 
 
 def find(lines: Sequence[Line]) -> dict[int, str]:
@@ -14,7 +19,9 @@ def find(lines: Sequence[Line]) -> dict[int, str]:
     wide: dict[int, str] = {}
     narrow: dict[int, str] = {}
     with_colon: dict[int, str] = {}
-    for line in lines:
+    small: dict[int, str] = {}
+    set_apart: set[int] = set()
+    for line, below in zip(lines, [*lines[1:], None], strict=False):
         time = line.text.rsplit(maxsplit=1)[-1]
         if not _TIME.fullmatch(time):
             continue
@@ -26,6 +33,13 @@ def find(lines: Sequence[Line]) -> dict[int, str]:
             (with_colon if names.labelled(name).speaker else wide)[line.number] = name
         elif names.is_name(name) and ":" not in name:
             narrow[line.number] = name
+        elif below and ":" not in name and len(name.split()) <= 3 and not names.is_phrase(name):
+            small[line.number] = name
+            if line is lines[0] or line.blanks_before > below.blanks_before:
+                set_apart.add(line.number)
+    # `ben.okafor 0:09` heads a turn if it opens a paragraph, or comes more than once.
+    counts = Counter(small.values())
+    narrow |= {n: name for n, name in small.items() if n in set_apart or counts[name] > 1}
     # Speech can end in a time too ("Friday 10:30"), but with one space before it. So one space
     # counts only after a known name, or in a file whose spaces have been tidied away.
     known = set(wide.values()) - {""}
@@ -56,5 +70,15 @@ def turns(lines: Sequence[Line], headers: dict[int, str]) -> list[Turn]:
             found[-1].parts.append(line.text)
         else:
             before.append(line)
+    if _is_a_date(found):
+        before += [Line(0, part, 0) for part in found.pop(0).parts]
     count_from_the_start(found)
     return opening(before) + found
+
+
+def _is_a_date(found: Sequence[Turn]) -> bool:
+    """Whether the first header is a title that ends in a time: the talk then starts from zero."""
+    if len(found) < 2 or (found[0].speaker and found[0].speaker in (t.speaker for t in found[1:])):
+        return False
+    title, talk = found[0].start or 0, found[1].start or 0
+    return talk < _SOON and talk + _OVERLAP < title < _NEAR_MIDNIGHT

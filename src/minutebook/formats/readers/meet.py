@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from minutebook.errors import InputError
 from minutebook.formats.readers import names, typed
-from minutebook.formats.readers.turns import Line, meeting_of
+from minutebook.formats.readers.turns import Line, ends_sentence, meeting_of
 from minutebook.meeting import Attendee, Meeting
 
 _TIME = re.compile(r"\d\d:\d\d:\d\d")
@@ -21,7 +21,7 @@ _DISCLAIMER = "This editable transcript was computer generated"
 def recognizes(lines: Sequence[Line]) -> bool:
     texts = [line.text for line in typed.without_markdown(lines)]
     timed = any(map(_TIME.fullmatch, texts))
-    signed = any(_END.fullmatch(text) or text.startswith(_DISCLAIMER) for text in texts)
+    signed = _closing(texts) < len(texts) or any(text.startswith(_DISCLAIMER) for text in texts)
     headed = any(map(_HEADING.fullmatch, texts)) and (timed or "Attendees" in texts[:20])
     return _has_notes(texts) or (
         (signed or headed) and any(names.labelled(text).speaker for text in texts)
@@ -42,7 +42,7 @@ def read(lines: Sequence[Line]) -> Meeting:
     # Older transcripts give their first time after five minutes. Before 0:00 there is no speech.
     from_the_start = timed < len(lines) and lines[timed].text == "00:00:00"
     start = timed if from_the_start or notes_until_time else max(headings, default=-1) + 1
-    end = next((i for i in range(start, len(lines)) if _END.fullmatch(lines[i].text)), len(lines))
+    end = start + _closing([line.text for line in lines[start:]])
     if again := next((line for line in lines[end:] if _TIME.fullmatch(line.text)), None):
         raise again.fault("a second transcript begins here; put each in a file of its own")
     turns = typed.turns(
@@ -54,6 +54,17 @@ def read(lines: Sequence[Line]) -> Meeting:
     title = next((found[1] for found in headings.values() if found[1]), "")
     attendees = _attendees(lines[:start], {turn.speaker or "" for turn in turns})
     return meeting_of(turns, title=_DATED.sub("", title), attendees=attendees)
+
+
+def _closing(texts: Sequence[str]) -> int:
+    """Where Meet says that it stopped. A title or a speaker may name a transcript's time too."""
+    ends = [i for i, text in enumerate(texts) if _END.fullmatch(text) and not ends_sentence(text)]
+    if not ends:
+        return len(texts)
+    last_turn = max((i for i, text in enumerate(texts) if names.labelled(text).speaker), default=0)
+    last_heading = max((i for i, text in enumerate(texts) if _HEADING.fullmatch(text)), default=0)
+    sure = (i for i in ends if " ended after " in texts[i] or not last_heading <= i <= last_turn)
+    return next(sure, len(texts))
 
 
 def _has_notes(texts: Sequence[str]) -> bool:

@@ -16,6 +16,7 @@ _LABEL = re.compile(
     r"((?:\([^()]{0,60}\)|[^:：]){1,100}+)"
     r"(?:：|:(?!//|(?<=\d:)\d))"
 )
+_LIST_ITEM = re.compile(r"(?:[-–•*]|\d{1,2}[.)]|[a-z]\))\s")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _CODE = re.compile(r'^["“].*["”]$|^<|[={}]')
 _SENTENCE_MARKS = re.compile("[?!;。，？！]")
@@ -35,6 +36,7 @@ _HEADINGS = re.compile(
     r"|minutes|n\.?b\.?|next(?: steps| meeting)?|notes?|ok(?:ay)?|option|outcome|p\.?s\.?"
     r"|participants|place|present|problem|re|reminder|result|second(?:ly)?|source|speakers|step"
     r"|subject|summary|third|time|title|to ?do|topic|total|transcript|update|venue|warning"
+    r"|budget|costs?|goal|idea|issue|motion|proposal|reason|remember|status|vote"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)(?: \d+)?",
     re.IGNORECASE,
 )
@@ -68,7 +70,7 @@ def is_name(label: str) -> bool:
     )
 
 
-def _is_phrase(label: str) -> bool:
+def is_phrase(label: str) -> bool:
     bare = _BRACKETED.sub(" ", label)
     marked = _SENTENCE_WORDS.search(bare) or _SENTENCE_MARKS.search(bare)
     return bool(marked) or len(bare.split()) > _MAX_WORDS
@@ -78,15 +80,32 @@ def count_named(texts: Sequence[str]) -> int:
     return sum(1 for said in attribute(texts, wrapped=True) if said.speaker)
 
 
+def _without_lists(candidates: list[Said], texts: Sequence[str]) -> list[Said]:
+    """`- Smith & Sons: 12,400` is part of a turn, unless the turns themselves are a list."""
+    labels = {index: said.speaker for index, said in enumerate(candidates) if said.speaker}
+    listed = {index for index in labels if _LIST_ITEM.match(texts[index])}
+    plain = Counter(label for index, label in labels.items() if index not in listed)
+    # The turns are those whose labels come again, or else those that stand around the others.
+    lead = (plain.total() - len(plain)) - (len(listed) - len({labels[index] for index in listed}))
+    if not listed or lead < 0 or (lead == 0 and listed & {min(labels), max(labels)}):
+        return candidates
+    return [
+        Said(None, texts[index]) if index in listed and said.speaker not in plain else said
+        for index, said in enumerate(candidates)
+    ]
+
+
 def attribute(texts: Sequence[str], *, wrapped: bool = False) -> list[Said]:
     """Each text's speaker, judged by the whole file: people also call themselves `pk910`.
 
     With `wrapped`, a text may be the rest of the sentence above it.
     """
     candidates = [labelled(text) for text in texts]
+    if wrapped:
+        candidates = _without_lists(candidates, texts)
     counts = Counter(said.speaker for said in candidates if said.speaker)
     names = set(filter(is_name, counts))
-    phrases = set(filter(_is_phrase, counts.keys() - names))
+    phrases = set(filter(is_phrase, counts.keys() - names))
     heading = next((i for i, said in enumerate(candidates) if said.speaker), 0) if wrapped else 0
     nearly_all = counts.total() >= 0.8 * (len(texts) - heading)
     by_machine = not wrapped and counts.total() == len(texts) >= 10

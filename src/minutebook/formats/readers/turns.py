@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import regex
+
 from minutebook.errors import InputError
 from minutebook.formats.lines import one_line
 from minutebook.meeting import Meeting, Utterance, UtteranceKind
@@ -24,6 +26,9 @@ _LATEST_START = 5 * 3600
 _TIME = re.compile(
     r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d{1,6})?)(?:\s?([ap])\.?\s?m\.?)?", re.IGNORECASE
 )
+# Chinese and Japanese are wrapped anywhere, and have no spaces.
+_IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
+_BREAK_IN_A_WORD = regex.compile(rf"(?<={_IDEOGRAPH})\n(?={_IDEOGRAPH})")
 _KINDS: tuple[UtteranceKind, ...] = ("chat", "gap")
 
 
@@ -47,7 +52,7 @@ class Turn:
 
     @property
     def text(self) -> str:
-        return _tidy(" ".join(self.parts))
+        return _tidy(_BREAK_IN_A_WORD.sub("", "\n".join(part.strip() for part in self.parts)))
 
 
 def _tidy(text: str) -> str:

@@ -1,6 +1,7 @@
 """`Name: text`, as people type it and as our own TXT has it, with or without times."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from minutebook.errors import InputError
@@ -31,8 +32,10 @@ _OF_A_MEETING = re.compile(
     r"|transcript|workshop)\b",
     re.IGNORECASE,
 )
+_GREETING = re.compile(r"(?:good|hello|hey|hi|morning|ok|thanks?|welcome|yes)\b", re.IGNORECASE)
 _CITATION = re.compile(r"\((?:quoted|\d\d:\d\d:\d\d|lines? \d)[^()]{0,200}\)\*?$")
 _TITLE_CHARACTERS = 120
+_FIELD_LINES = 20
 
 
 def recognizes(lines: Sequence[Line]) -> bool:
@@ -86,6 +89,9 @@ def turns(lines: Sequence[Line], *, wrapped: bool = True) -> list[Turn]:
     said = [next(texts) if text else names.Said(None, "") for _, text in timed]
     if wrapped and _opens_with_a_title(said) and not timed[0][0]:
         said[0] = names.Said(None, lines[0].text)
+    for index in _fields(said) if wrapped else ():
+        if not timed[index][0]:
+            said[index] = names.Said(None, lines[index].text)
     stamped = 2 * sum(1 for line in lines if _BARE_TIME.match(line.text)) > len(lines)
     # One time on a line of its own is when the meeting was held.
     alone = [time for time, text in timed if time and not text]
@@ -129,3 +135,27 @@ def _opens_with_a_title(said: Sequence[names.Said]) -> bool:
         and all(each.speaker != label for each in rest)
         and 2 * sum(ends_sentence(each.text) for each in rest) > len(rest)
     )
+
+
+def _fields(said: Sequence[names.Said]) -> list[int]:
+    """The places of `Chair: Ada Novak` and its like above the talk, in any language.
+
+    Such a label never speaks again, and has names or numbers after it where the rest has sentences.
+    """
+    counts = Counter(each.speaker for each in said if each.speaker)
+    places: list[int] = []
+    for index, (label, text) in enumerate(said[:_FIELD_LINES]):
+        if not label:
+            if places and ends_sentence(text):
+                return []  # a turn that went on
+            continue
+        is_capital = text[:1].isupper() or text[:1].isdigit()
+        is_value = is_capital and (names.is_name(text) or not any(map(str.isalpha, text)))
+        is_more_than_a_word = " " in text or text in counts or bool(places)
+        is_speech = counts[label] > 1 or ends_sentence(text) or _GREETING.match(text)
+        if is_speech or not (is_value and is_more_than_a_word):
+            break
+        places.append(index)
+    rest = [each for each in said[max(places, default=0) + 1 :] if each.text]
+    is_talk = len(counts) < counts.total()
+    return places if is_talk and 2 * sum(ends_sentence(s.text) for s in rest) > len(rest) else []
