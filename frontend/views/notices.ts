@@ -11,7 +11,7 @@ const WORDS: Record<Link, string> = {
   saving: "Saving…",
   offline: "Offline",
   locked: "Not saved",
-  replaced: "Disconnected",
+  replaced: "Cut off",
   deleted: "Deleted",
   restored: "Not saved",
   refused: "Not saved",

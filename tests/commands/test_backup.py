@@ -9,6 +9,7 @@ from pycrdt import create_update_message
 from minutebook.commands.backup import back_up, restore
 from minutebook.errors import InputError
 from minutebook.settings import Settings
+from minutebook.store import meetings
 from minutebook.store.backup import archive, rows
 from minutebook.store.database import Database
 from minutebook.store.links import fingerprint
@@ -146,7 +147,15 @@ def unpacked(change):
     return lambda data: gzip.compress(change(gzip.decompress(data)))
 
 
-@sqlite_only
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    with Database(Settings(data_dir=folder)).write() as session:
+        meetings.create(session, title="Roof", language="en", word_count=200, model="first")
+    back_up(Settings(data_dir=folder), folder / "backup")
+    return (folder / "backup").read_bytes()
+
+
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
@@ -161,9 +170,8 @@ def unpacked(change):
     ],
     ids=["empty", "other", "half", "short", "checksum", "unfinished", "tables", "format"],
 )
-def test_a_bad_file_is_refused_before_the_database_is_opened(desk, elsewhere, file, spoil, cause):
-    back_up(desk.settings, file)
-    file.write_bytes(spoil(file.read_bytes()))
+def test_a_bad_file_is_refused_before_the_database_is_opened(whole, elsewhere, file, spoil, cause):
+    file.write_bytes(spoil(whole))
     with pytest.raises(InputError, match=f"^{file}: .*{cause}.* Nothing was restored.$"):
         restore(elsewhere, file, "refuse")
     assert not elsewhere.data_dir.exists()

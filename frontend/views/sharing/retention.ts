@@ -20,7 +20,7 @@ export function mountRetention(pass: Pass): void {
     const { expires_at, retention_days } = pass.access;
     const end = new Date(expires_at ?? NaN);
     notice.hidden = !(end.getTime() - Date.now() < WARNING_MS);
-    const day = end.toLocaleDateString("en-GB", { dateStyle: "long" });
+    const day = end.toLocaleDateString(undefined, { dateStyle: "long" });
     setText(notice, `${keptFor(retention_days)} This one goes on ${day}; export it to keep it.`);
   }
 

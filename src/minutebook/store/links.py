@@ -9,7 +9,7 @@ import hmac
 import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Literal, cast
+from typing import Literal
 
 from sqlalchemy import Exists, SQLColumnExpression, bindparam, exists, select
 from sqlalchemy.orm import Session, aliased
@@ -60,7 +60,7 @@ def issue(session: Session, meeting_id: str) -> str:
 def grants(session: Session, meeting_id: str) -> set[Grant]:
     """Empty if there is no such meeting."""
     rows = run(session, _GRANTS, meeting=meeting_id)
-    return {Grant(cast(Role, role), token_hash, edition) for role, token_hash, edition in rows}
+    return {Grant(row.role, row.token_hash, row.edition) for row in rows}
 
 
 def grant_of(session: Session, meeting_id: str, token: str) -> Grant | None:
