@@ -39,7 +39,8 @@ def read(text):
         "\ufeffAttendees:\nAda Novak\nBen\n\nDecisions:\n"
         + "\n".join(f"\t•\t{line}" for line in LINES),
         f"Date: 3 May\nDecision: {LINES[0]}\nAction: {LINES[1]}\nNote: {LINES[2]}\nNote: {LONG}",
-        f"* [x] **{LINES[0]}**\n* [{LINES[1]}](https://example.org)\n* ~~No.~~ {LINES[2]}\n> {LONG}",
+        f"* [x] **{LINES[0]}**\n* [{LINES[1]}](https://example.org)\n* ~~No.~~ {LINES[2]}"
+        f"\n> {LONG}",
     ],
 )
 def test_minutes_as_people_type_them(text):

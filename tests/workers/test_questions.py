@@ -12,7 +12,7 @@ from minutebook.store.tables.questions import AuditRow, QuestionRow
 from minutebook.workers import questions as worker
 from tests.support.council import ALLOTMENTS, as_spoken
 from tests.support.fakes import raising
-from tests.support.history import tokens
+from tests.support.links import tokens
 
 PUMP = ALLOTMENTS[11].removeprefix("Cora: ")
 COST = "How much does the pump cost?"
@@ -94,9 +94,9 @@ def test_an_answer_becomes_a_point_that_keeps_and_follows_its_sources(council):
     council.wait(3)
     assert [(p["text"], p["sources"]) for p in council.json()["points"][1:]] == [(text, ["12"])]
     correct(council, PUMP.replace("640", "460"))
-    council.request("POST", path, {"based_on": "Stale."}, expect=[409])
     council.wait(3)
     assert "460" in council.texts("points")[-1]
+    council.request("POST", path, {"based_on": text}, expect=[409])
 
 
 @pytest.mark.parametrize("span", [{"after": "10"}, {"minutes": 1.6}])

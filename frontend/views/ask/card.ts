@@ -105,7 +105,7 @@ export class Card {
 
   private wait(): void {
     const ready = this.session.records.status?.ready ?? true;
-    const doing = this.reply?.answer ? "Following a change…" : "Reading the transcript…";
+    const doing = this.reply?.answer ? "Updating after a correction…" : "Reading the transcript…";
     this.state.className = "hint";
     setText(this.state, ready ? doing : "Waiting for the server's models to start…");
   }

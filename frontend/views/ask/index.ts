@@ -19,7 +19,7 @@ export function mountAsk(session: Session): void {
   const absence = watchAbsence(session, () => offerSpans());
   const field = element("input", {
     "aria-label": "Your question",
-    placeholder: "What did we say about the budget?",
+    placeholder: "What about the budget?",
     maxlength: "500",
     autocomplete: "off",
     enterkeyhint: "send",

@@ -90,6 +90,14 @@ def hash_of(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
+def accept(row: QuestionRow, read: Meeting, answer: Answer) -> None:
+    """Whoever fetches the answer compares these hashes with the lines as they then stand."""
+    row.answer, row.pending = answer.model_dump(), False
+    row.talk_hash, row.line_count = hash_of(read.model_dump_json()), len(read.utterances)
+    cited = answer.cited
+    row.cited_hash = points.passage_hash([line for line in read.utterances if line.id in cited])
+
+
 def is_stale(book: Book, row: QuestionRow) -> bool:
     """A correction anywhere may change the answer. Later talk alone does not ask for a new one."""
     if row.pending or row.error:
@@ -111,10 +119,10 @@ def add_to_minutes(book: Book, row: QuestionRow, based_on: str) -> str:
     answer = Answer.model_validate(row.answer)
     if answer.text is None:
         raise ConflictError("There is no answer to add.")
-    if answer.text != based_on or row.pending or row.error or is_stale(book, row):
-        raise ConflictError("The transcript has changed since. Read the answer again, then retry.")
-    cited = {line_id for sentence in answer.sentences for line_id in sentence.sources}
+    cited = answer.cited
     passage = points.read_passage(book, book.pads.transcript.in_order(cited))
+    if answer.text != based_on or points.passage_hash(passage) != row.cited_hash:
+        raise ConflictError("Its lines have changed since. Read the answer again, then retry.")
     point = points.create(book, [line.id for line in passage])[0]
     sources = [line_id for line_id in answer.sources if line_id in cited]
     quotation = all(sentence.quotation for sentence in answer.sentences)

@@ -11,7 +11,7 @@ from minutebook.minutes.audit.claims import claims_of
 from minutebook.minutes.audit.report import audit
 from minutebook.minutes.embedding import WIDTH, Vectors
 from minutebook.minutes.outcomes.memo import Memo, Result
-from minutebook.minutes.questions.answering import Inquiry
+from minutebook.minutes.questions.answering import Answer, Inquiry
 from minutebook.minutes.talk import Talk
 from minutebook.store import audits, questions, views
 from minutebook.store.book import Store
@@ -61,15 +61,14 @@ def answer_question(
         if row is None or not row.pending:
             return None
         meeting, model = questions.material(book, row), book.meeting.model
-    answer, found_hash, error = row.answer, row.found_hash, None
+    answer, found_hash, error = Answer.model_validate(row.answer), row.found_hash, None
     try:
         inquiry = Inquiry(meeting, row.text, _Step(models).embed)
         found_hash = questions.hash_of(inquiry.basis + model)
         if found_hash != row.found_hash:
-            ready = inquiry.ready_answer
-            answer = (
-                ready or inquiry.answer(models.writer_named(model), models.judge)
-            ).model_dump()
+            answer = inquiry.ready_answer or inquiry.answer(
+                models.writer_named(model), models.judge
+            )
     except _StepOverError:
         return 0.0
     except StillFetchingError:
@@ -77,13 +76,11 @@ def answer_question(
     # One person is waiting, and can ask again. A retry would tell the whole meeting.
     except Exception as fault:
         log.exception("A question of meeting %s could not be answered", meeting_id)
-        answer, error = {}, cause(fault)
+        answer, error = Answer(), cause(fault)
     with store.write(meeting_id) as book:
         if row := book.session.get(QuestionRow, (meeting_id, question_id)):
-            row.answer, row.found_hash, row.error, row.pending = answer, found_hash, error, False
-            # Whoever reads the answer compares this with the lines as they then stand.
-            row.talk_hash = questions.hash_of(meeting.model_dump_json())
-            row.line_count = len(meeting.utterances)
+            row.found_hash, row.error = found_hash, error
+            questions.accept(row, meeting, answer)
     return None
 
 

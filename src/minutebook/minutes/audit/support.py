@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -29,6 +29,8 @@ LEAST_SHARE = 0.35
 _EXACT = ("name", "number", "date")
 # "Ban phones" has a capital, but no name.
 _OPENING_VERB = re.compile(r"^\w+(?= \w{3,}s\b)")
+# While someone watches the review, nearly all lines are as they were a moment ago.
+_ruled = lru_cache(4096)(fault)
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class Support:
     def _fault(self, sentence: str, said: Sequence[Statement]) -> str | None:
         language = self._talk.language
         sentence = _OPENING_VERB.sub(lambda found: found[0].lower(), sentence)
-        found = fault(sentence, said, language, None)
+        found = _ruled(sentence, tuple(said), language, None)
         if found == "name" and not set(dates(sentence)) <= set(
             dates(" ".join(s.text for s in said))
         ):

@@ -47,6 +47,10 @@ class Answer(BaseModel):
     """The lines of the sentences and others on the subject, the most telling first."""
 
     @property
+    def cited(self) -> set[str]:
+        return {line_id for sentence in self.sentences for line_id in sentence.sources}
+
+    @property
     def text(self) -> str | None:
         return " ".join(sentence.text for sentence in self.sentences) or None
 

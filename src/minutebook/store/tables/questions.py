@@ -23,6 +23,7 @@ class QuestionRow(OfMeeting):
     line_count: Mapped[int] = mapped_column(default=0)
     talk_hash: Mapped[str] = mapped_column(default="")
     found_hash: Mapped[str] = mapped_column(default="")
+    cited_hash: Mapped[str] = mapped_column(default="")  # of the lines of its sentences
     point_id: Mapped[str | None] = mapped_column(default=None)
 
 

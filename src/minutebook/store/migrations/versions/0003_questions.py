@@ -21,6 +21,7 @@ def upgrade() -> None:
         sa.Column("line_count", sa.Integer(), nullable=False),
         sa.Column("talk_hash", sa.Text(), nullable=False),
         sa.Column("found_hash", sa.Text(), nullable=False),
+        sa.Column("cited_hash", sa.Text(), nullable=False),
         sa.Column("point_id", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("meeting_id", "id", name=op.f("pk_questions")),
     )

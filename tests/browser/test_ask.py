@@ -1,0 +1,58 @@
+"""The Ask and Review tabs, with real models."""
+
+from playwright.sync_api import expect
+
+from tests.support.council import ALLOTMENTS, as_spoken
+from tests.support.pages import join  # noqa: F401
+
+PUMP = ALLOTMENTS[11].removeprefix("Cora: ")
+HIDE = """hidden => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+def test_asking_catching_up_and_reviewing(server, join):  # noqa: F811
+    meeting, lines = server.new_meeting(word_count=2000), as_spoken(ALLOTMENTS)
+    meeting.say(*lines[:10])
+    ada = join(meeting)
+    page = ada.page
+    expect(ada.transcript.lines).to_have_count(10)
+    page.evaluate(HIDE, True)
+    meeting.say(*lines[10:])
+    expect(ada.transcript.lines).to_have_count(14)
+    page.evaluate(HIDE, False)
+
+    page.get_by_role("tab", name="Ask").click()
+    newest = page.locator("#ask .answer").first
+    ada.button("Catch me up").click()
+    expect(newest).to_contain_text("Since I last looked")
+    expect(newest.locator(".told")).to_contain_text("fence")
+    expect(newest).not_to_contain_text("open day")
+
+    field = page.get_by_label("Your question")
+    field.fill("What about the <b>swimming pool</b>?")
+    field.press("Enter")
+    expect(newest).to_contain_text("<b>swimming pool</b>?The meeting does not say.")
+    field.fill("How much does the pump cost?")
+    field.press("Enter")
+    expect(newest.locator(".told")).to_contain_text("640")
+    newest.locator(".told .source").click()
+    expect(ada.transcript.highlighted).to_contain_text("640")
+    change = {"text": PUMP.replace("640", "460"), "based_on": PUMP}
+    meeting.request("PATCH", "/utterances/12", json=change).raise_for_status()
+    expect(newest.locator(".told")).to_contain_text("460")
+    ada.button("Add to minutes").click()
+    expect(ada.button("Added")).to_be_visible()
+    assert meeting.json()["points"][-1]["sources"] == ["12"]
+
+    page.get_by_role("tab", name="Review").click()
+    review = page.locator("#review")
+    fence = review.get_by_role("listitem").filter(has_text="fence")
+    fence.get_by_role("button", name="Summarize").click()
+    expect(fence).to_have_count(0)
+    own = {"text": "Membership fees rise next spring.", "after": None}
+    meeting.request("PUT", "/points/n0000000000", json=own).raise_for_status()
+    expect(review.get_by_role("listitem").filter(has_text="Membership")).to_contain_text(
+        "Nothing like this was said."
+    )
