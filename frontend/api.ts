@@ -28,6 +28,7 @@ export interface Status {
   state: "recording" | "processing" | "idle";
   ready: boolean;
   delay: number;
+  transcribing: boolean;
   notices: string[];
   parked: string[];
   last_import: ImportStatus | null;

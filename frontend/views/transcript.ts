@@ -132,8 +132,8 @@ export class Transcript extends Pane {
     if (id) this.changeSpeakerOf(id);
   }
 
-  protected whenEmpty({ state, sittings }: Status): string {
-    if (state === "idle") {
+  protected whenEmpty({ state, sittings, transcribing }: Status): string {
+    if (state !== "recording" && !transcribing) {
       if (this.session.role === "read") return "Nothing has been said yet.";
       return "Nothing has been said yet. Click Record, and each speaker's words appear here. You can also type.";
     }

@@ -81,10 +81,11 @@ class FileReader:
         self._language = language
 
     def read(self, path: Path) -> Meeting:
-        found = load(path)
+        found, title = load(path), _printable(path.stem)
         if isinstance(found, Meeting):
+            if "title" not in found.model_fields_set:
+                found.title = title
             return found.model_copy(update={"language": self._language or found.language})
-        title = _printable(path.stem)
         recording = Recording(self._encoder, self._speaker_count)
         for _, speech, heard in self._hear([found], title):
             recording.add(speech, heard)

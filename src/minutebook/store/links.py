@@ -11,8 +11,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import Exists, SQLColumnExpression, bindparam, exists, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
 
 from minutebook.errors import ConflictError, InputError
 from minutebook.meeting import Role
@@ -72,14 +72,6 @@ def grant_of(session: Session, meeting_id: str, token: str) -> Grant | None:
 def role_of(session: Session, meeting_id: str, token: str) -> Role | None:
     grant = grant_of(session, meeting_id, token)
     return grant.role if grant else None
-
-
-def is_current(
-    meeting_id: SQLColumnExpression[str], token_hash: SQLColumnExpression[str]
-) -> Exists:
-    """In SQL, whether the link with that fingerprint still opens its meeting."""
-    link = aliased(LinkRow)
-    return exists().where(link.meeting_id == meeting_id, link.token_hash == token_hash)
 
 
 def fate(session: Session, meeting_id: str, token_hash: str) -> Fate | None:

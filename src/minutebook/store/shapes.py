@@ -93,6 +93,7 @@ class Status(Options):
     state: State
     ready: bool
     delay: float
+    transcribing: bool
     notices: list[str]
     parked: list[str]
     attendees: list[Attendee]

@@ -118,6 +118,7 @@ def _status(session: Session, meeting: MeetingRow) -> shapes.Status:
         "state": _state(session, meeting.id),
         "ready": not instance.missing_workers(session),
         "delay": backlog.delay(session, meeting.id),
+        "transcribing": backlog.has_audio(session, meeting.id),
         "notices": sorted({_notice(job) for job in held_up}),
         "parked": parking.describe(session, meeting.id),
         "board_on": board.is_on(session, meeting.id),

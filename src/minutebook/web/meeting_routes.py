@@ -5,11 +5,13 @@ from flask import Blueprint
 from minutebook.errors import InputError
 from minutebook.meeting import Meeting
 from minutebook.store import (
+    links,
     meetings,
     outcomes,
     parking,
     points,
     recording,
+    redacting,
     shapes,
     topics,
     views,
@@ -30,7 +32,7 @@ from minutebook.web import (
     topic_routes,
 )
 from minutebook.web.answers import Retried
-from minutebook.web.context import instance, read_whole
+from minutebook.web.context import bearer, instance, read_whole
 from minutebook.web.guard import check_link
 from minutebook.web.operations import operation
 
@@ -62,7 +64,8 @@ def changes(meeting_id: str, query: bodies.ChangesQuery) -> shapes.Changes:
     """What changed after a version."""
     review_if_edited(instance().store, meeting_id)
     with instance().store.database.read() as session:
-        return views.changes(session, meeting_id, query.since)
+        role = links.role_of(session, meeting_id, bearer())
+        return redacting.for_role(views.changes(session, meeting_id, query.since), role)
 
 
 @routes.patch("")

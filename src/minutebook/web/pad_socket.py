@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from minutebook.errors import InputError, NotFoundError, TooLargeError
 from minutebook.pads import protocol
-from minutebook.store import deletion, links, views
+from minutebook.store import deletion, links, redacting, views
 from minutebook.store.book import Store, find_meeting
 from minutebook.store.database import UNAVAILABLE
 from minutebook.store.review import receive_update
@@ -165,7 +165,8 @@ class _Connection:
     def _opening(self) -> list[Message]:
         with self._store.read(self._meeting_id) as book:
             _check(book.session, self._meeting_id, self._member.grant)
-            changes = as_message("changes", views.changes(book.session, self._meeting_id, since=0))
+            whole = views.changes(book.session, self._meeting_id, since=0)
+            changes = as_message("changes", redacting.for_role(whole, self._member.grant.role))
             if not self._may_edit:  # step 1 would ask a reader for edits
                 return [changes]
             return [changes, protocol.state_message(book.pads.state())]

@@ -14,7 +14,7 @@ from pydantic_core import to_json
 
 from minutebook.errors import NotFoundError
 from minutebook.pads import protocol
-from minutebook.store import interim, links, meetings, shapes, views
+from minutebook.store import interim, links, meetings, redacting, shapes, views
 from minutebook.store.book import updates_since
 from minutebook.store.database import UNAVAILABLE, Database
 from minutebook.store.relay import Relay
@@ -92,7 +92,14 @@ class Room:
             is_news = has_lines or changes["status"] != status
             if is_news or time.monotonic() - sent_at > KEEPALIVE_SECONDS:
                 status, sent_at = changes["status"], time.monotonic()
-                self.broadcast(as_message("changes", changes))
+                self._tell(changes)
+
+    def _tell(self, changes: shapes.Changes) -> None:
+        roles = {member.grant.role for member in self.members}
+        told = {role: as_message("changes", redacting.for_role(changes, role)) for role in roles}
+        for member in self.members:
+            if not member.dropped.is_set():
+                member.post(told[member.grant.role])
 
     def _drop_all_but(self, grants: set[links.Grant]) -> None:
         for member in self.members:
