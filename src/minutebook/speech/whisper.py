@@ -33,7 +33,7 @@ _CREDITS = re.compile(
 # More than the fastest speech needs in the script that takes the most, so a loop ends early.
 _TOKENS_PER_SECOND = 40
 _MOST_TOKENS = 440
-_COST_SCALE = 2.0  # it finds a wrong word likelier than Parakeet does
+_COST_SCALE = 1.5  # it finds a wrong word likelier than Parakeet does
 _LOOP_REPEATS = 6
 _SHORTEST_SECONDS = 0.02  # one step of the encoder
 # Punctuation that is timed with the word after it, and with the word before.
