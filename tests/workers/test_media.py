@@ -143,7 +143,7 @@ def test_a_step_gives_way_to_live_speech(desk, monkeypatch):
     desk.new_meeting()
     desk.request("PUT", "/tracks/live", {})
     desk.recognizer.meanwhile.append(lambda: desk.send_chunk("live", 0, TALK[:100]))
-    handler(job)
+    assert handler(job) > 0  # it rests
     handler(job)
     assert len(desk.recognizer.calls) == 1
 
@@ -154,7 +154,7 @@ def test_two_workers_on_one_step_add_its_line_once(desk):
     run_until(desk, lambda: status(desk)["state"] == "adding")
     job, handler = desk.claim(), desk.handlers[Queue.TRANSCRIPTION]
     desk.recognizer.meanwhile.append(lambda: handler(job))
-    handler(job)
+    assert handler(job) == 0
     assert len(said(desk)) == 1
 
 

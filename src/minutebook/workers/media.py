@@ -92,7 +92,7 @@ class MediaImport:
         except InputError as error:
             with imports.step(self._store, seen) as (book, row):
                 imports.end(book, row, str(error))
-        return 0.0
+        return pace.rest()
 
     def _read(self, seen: ImportRow, pace: Pace) -> None:
         key = (seen.meeting_id, seen.id, seen.file)

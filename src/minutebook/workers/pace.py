@@ -2,13 +2,17 @@
 
 import time
 
+from sqlalchemy import select
+
 from minutebook.store.database import Database
-from minutebook.store.jobs import Queue, is_live_work_waiting
+from minutebook.store.jobs import Kind, Queue, is_live_work_waiting
+from minutebook.store.tables import JobRow
 
 STEP_SECONDS = 2.0
 # After giving way, so that a worker does not spin while another does the live work.
 YIELD_SECONDS = 0.05
 _LOOK_SECONDS = 0.03
+_REST_PER_SECOND = 3.0
 
 
 class Pace:
@@ -27,3 +31,10 @@ class Pace:
         return now - self._began >= STEP_SECONDS or (
             now - self._looked >= _LOOK_SECONDS and self.must_yield()
         )
+
+    def rest(self) -> float:
+        """The wait after a step, so that most live lines find the worker free."""
+        live = select(JobRow.subject).filter_by(kind=Kind.TRACK).limit(1)  # due or not
+        with self._database.read() as session:
+            is_live = session.scalar(live) is not None
+        return _REST_PER_SECOND * (time.monotonic() - self._began) if is_live else 0.0
