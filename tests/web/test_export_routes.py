@@ -1,7 +1,8 @@
 import pytest
 
 from minutebook.formats import docx_text, reading
-from tests.support.history import tokens
+from tests.support.importing import import_json
+from tests.support.links import tokens
 
 
 def fetch(desk, path):
@@ -28,6 +29,14 @@ def test_every_export_is_open_to_a_reader(desk):
         assert (line.speaker, line.start, line.text) == ("Jiří", 4, "The roof leaks.")
     assert "\r\n'=Call the roofer.," in fetch(desk, "/actions.csv").text
     assert fetch(desk, "/minutes.html").headers["Content-Security-Policy"].startswith("sandbox;")
+
+
+@pytest.mark.parametrize("started_at", [None, "2026-03-04T14:00:00+01:00"])
+def test_the_day_of_an_import_is_not_given_as_the_meetings(desk, started_at):
+    assert "**Date:**" in fetch(desk, "/minutes.md").text
+    import_json(desk, {"started_at": started_at, "utterances": [{"text": "The roof leaks."}]})
+    dates = [line for line in fetch(desk, "/minutes.md").text.splitlines() if "Date" in line]
+    assert dates == (["**Date:** Wednesday 4 March 2026, 14:00 (UTC+01:00)"] if started_at else [])
 
 
 @pytest.mark.parametrize(

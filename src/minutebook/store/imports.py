@@ -12,14 +12,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from minutebook.errors import ConflictError, InputError, NotFoundError, StoppedError, TooLargeError
 from minutebook.formats import reading
 from minutebook.store import pieces
-from minutebook.store.book import Book, Store
+from minutebook.store.book import Book, Store, find_meeting
 from minutebook.store.jobs import Kind, schedule
 from minutebook.store.media_shapes import ImportStatus
+from minutebook.store.tables import UtteranceRow
 from minutebook.store.tables.media import ImportRow, ImportState
 
 MAX_BYTES = 4 * 2**30
@@ -37,6 +39,13 @@ def find(session: Session, meeting_id: str) -> ImportRow | None:
 
 def track_id(row: ImportRow, file: int) -> str:
     return f"import:{row.id}:{file}"  # no client can name a track so
+
+
+def is_undated(session: Session, meeting_id: str) -> bool:
+    """Whether all its speech came from files that gave no date, so that `started_at` is not it."""
+    tracks = select(UtteranceRow.track_id).filter_by(meeting_id=meeting_id).distinct()
+    imported = {track.startswith("import:") for track in session.scalars(tracks) if track}
+    return imported == {True} and not find_meeting(session, meeting_id).dated
 
 
 def describe(session: Session, meeting_id: str) -> ImportStatus | None:
