@@ -45,6 +45,26 @@ def test_topics_are_opened_named_and_returned_to():
     assert arranged(found) == found
 
 
+def test_unannounced_talk_is_parted_and_joined_by_its_meaning():
+    said = [
+        *ROOF,
+        "Cora: Has anyone checked whether the insurance covers storm damage to the roof?",
+        "Ben: The insurer says the roof is too old, so the slates are our own problem.",
+        "Ada: Then we should accept the roofer's quote.",
+        "Cora: Agreed.",
+        *FAIR,
+        "Ada: Should the fair start at noon or at two?",
+        "Cora: Noon is better, because the food stalls do well at lunch.",
+        "Ada: Good, the fair starts at noon.",
+        "Ben: Oh, I just got a message from the roofer about the roof.",
+        *MORE_ROOF,
+    ]
+    assert [ranges for _, *ranges in outline(arranged(meeting_of(*said)))] == [
+        ["1-6", "12-14"],
+        ["7-11"],
+    ]
+
+
 def test_talk_is_filed_under_an_agenda_unannounced_and_out_of_order():
     said = [*BUDGET * 3, *FAIR * 3, *ROOF, *MORE_ROOF * 2]
     found = arranged(meeting_of(*said, agenda=["1. Roof", "2. Summer fair", "3. Finances"]))

@@ -19,7 +19,7 @@ from minutebook.minutes.topics.grouping import FEWEST_SUBTOPIC_WORDS, Group, Gro
 from minutebook.minutes.topics.meaning import Meanings
 from minutebook.minutes.topics.notes import Note, Sentence, Sentences
 from minutebook.minutes.topics.sections import owners, places_of, sections
-from minutebook.minutes.topics.turns import Break, Turn, centre, cut_turns
+from minutebook.minutes.topics.turns import Break, Turn, cut_turns
 
 # Raise it when the weights or the rules change, so that nothing stale is remembered.
 MEMO_VERSION = "2"
@@ -193,9 +193,8 @@ class _Arrangement:
         said = [self.sentences.lines[place] for turn in group.turns for place in turn.places]
         if not offered and not self._has_moved_point(said):
             offered = self.sentences.quoted(said[-QUOTED_FROM_LINES:])
-        vector = (
-            centre(group.turns) if group.turns else self.sentences.meanings.of(group.topic.title)
-        )
+        title = group.topic.title
+        vector = self.sentences.meanings.of(title) if group.vector is None else group.vector
         weight = max(1, sum(turn.words for turn in group.turns)) ** 0.5
         # One long sentence is better than no note.
         room = max(most_words, min((s.words for s in offered), default=0))

@@ -4,7 +4,6 @@ Each turn is compared with each item, and the cheapest path through the turns is
 of item costs least where a topic seems to begin, and if it leads to the agenda's next item.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -12,14 +11,14 @@ import numpy as np
 from minutebook.meeting import Topic
 from minutebook.minutes.content import terms
 from minutebook.minutes.topics.announcements import Announcement
-from minutebook.minutes.topics.meaning import Meanings
+from minutebook.minutes.topics.meaning import Meanings, title_terms
 from minutebook.minutes.topics.signs import Floats
 from minutebook.minutes.topics.turns import TURN_WORDS, Break, Turn
 
 # All are in the units of a likeness, which is a cosine plus this much for a title that is spoken.
 TITLE_SPOKEN = 0.3
 OFF_AGENDA = 0.12
-CHANGE = {Break.NONE: 0.6, Break.SUBTOPIC: 0.12, Break.TOPIC: -0.08}
+CHANGE = {Break.NONE: 0.6, Break.FAINT: 0.12, Break.SUBTOPIC: 0.12, Break.TOPIC: -0.08}
 JUMP = 0.17
 ASIDE = 0.12
 ANNOUNCED = 0.45
@@ -87,15 +86,11 @@ def named_item(said: Announcement, items: Sequence[Topic], language: str) -> int
 
 def named_topic(subject: str, titles: Sequence[str], language: str) -> int | None:
     """The one title that the first words of the subject point to."""
-    said = terms(" ".join(subject.partition(",")[0].split()[:7]), language)
-    own = [terms(_spoken(title), language) for title in titles]
+    said = title_terms(" ".join(subject.partition(",")[0].split()[:7]), language)
+    own = [title_terms(title, language) for title in titles]
     shares = [len(said & each) / max(1, min(len(said), len(each))) for each in own]
     best = max(shares, default=0)
     return shares.index(best) if best >= 0.5 and shares.count(best) == 1 else None
-
-
-def _spoken(title: str) -> str:
-    return re.sub(r"\bA\.?O\.?B\b", "Any other business", title)
 
 
 def _weight(turn: Turn) -> float:
@@ -103,10 +98,10 @@ def _weight(turn: Turn) -> float:
 
 
 def _gains(turns: Sequence[Turn], items: Sequence[Topic], meanings: Meanings) -> Floats:
-    texts = [[_spoken(item.title), *(below.title for below in item.subtopics)] for item in items]
+    texts = [[item.title, *(below.title for below in item.subtopics)] for item in items]
     vectors = np.array([turn.vector for turn in turns])
-    own = [[terms(text, meanings.language) for text in each] for each in texts]
-    everywhere = [set().union(*each) for each in own]
+    own = [[title_terms(text, meanings.language) for text in each] for each in texts]
+    everywhere = [frozenset[str]().union(*each) for each in own]
     spoken = TITLE_SPOKEN * (1 if meanings.is_english else 2)
     likeness = np.zeros((len(turns), len(items)), np.float32)
     for index, each in enumerate(texts):

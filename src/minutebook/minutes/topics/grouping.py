@@ -7,18 +7,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from minutebook.meeting import Topic
-from minutebook.minutes.content import terms
+from minutebook.minutes.embedding import Vectors
 from minutebook.minutes.topics import titles
 from minutebook.minutes.topics.following import follow, named_topic
-from minutebook.minutes.topics.meaning import Meanings
+from minutebook.minutes.topics.meaning import Meanings, title_terms
 from minutebook.minutes.topics.turns import Break, Turn, centre
 
 # A stretch with fewer terms is no topic: it is "Any other business? No? Thanks."
 FEWEST_TERMS = 4
 FEWEST_SUBTOPIC_WORDS = 120
-# Talk returns to an earlier topic if it is this alike in meaning, and in its rarer terms.
-SAME_MEANING = 0.6
-SAME_TERMS = 0.4
+# Talk returns to an earlier topic if it is this alike in meaning, and either in its rarer terms
+# too, or by this much more than to any other topic.
+SAME_MEANING, SAME_TERMS, CLEAR_LEAD = 0.45, 0.35, 0.2
 # A topic of the previous meeting is known only by its note, and by a term of its title.
 LIKE_PREVIOUS, TITLE_TERM = 0.35, 0.15
 AVOIDED_TITLES = 12
@@ -28,6 +28,8 @@ AVOIDED_TITLES = 12
 class Group:
     topic: Topic
     turns: list[Turn] = field(default_factory=list)
+    vector: Vectors | None = None
+    """The centre of its turns."""
 
 
 @dataclass
@@ -57,6 +59,7 @@ class Grouper:
             else:
                 group = self._open(first, stop, groups, last)
             group.turns += turns
+            group.vector = centre(group.turns)
             last = group
         return groups
 
@@ -97,12 +100,16 @@ class Grouper:
         title = self._title(first, stop, [group.topic.title for group in groups if group.turns])
         if not title and last:
             return last
-        own = terms(title, language)
+        own = title_terms(title, language)
         for group in groups:
             # Two stretches in a row may have the same phrases, and yet be two topics.
-            if own and own == terms(group.topic.title, language) and (subject or group is not last):
+            if (
+                own
+                and own == title_terms(group.topic.title, language)
+                and (subject or group is not last)
+            ):
                 return group
-        if not subject and (alike := self._alike(turns, [g for g in spoken if g is not last])):
+        if not subject and (alike := self._alike(turns, spoken, last)):
             return alike
         groups.append(Group(Topic(title=title or "…")))
         return groups[-1]
@@ -128,20 +135,37 @@ class Grouper:
         named = named_topic(" ".join(subject.split()[:3]), main, self.meanings.language)
         return None if named is None else groups[named]
 
-    def _alike(self, turns: Sequence[Turn], groups: Sequence[Group]) -> Group | None:
-        vector, own, found = centre(turns), self._profile(turns), {}
-        for group in groups:
-            if group.turns and (likeness := float(centre(group.turns) @ vector)) >= SAME_MEANING:
-                other = self._profile(group.turns)
-                if math.fsum(weight * other.get(t, 0) for t, weight in own.items()) >= SAME_TERMS:
-                    found[group] = likeness
-            elif group.topic.origin == "previous":
-                topic = group.topic
-                likeness = float(self.meanings.of(f"{topic.title}. {topic.earlier}") @ vector)
-                spoken = [own.get(t, 0) for t in terms(topic.title, self.meanings.language)]
-                if likeness >= LIKE_PREVIOUS and max(spoken, default=0) >= TITLE_TERM:
-                    found[group] = likeness
-        return max(found, key=found.__getitem__, default=None)
+    def _alike(
+        self, turns: Sequence[Turn], groups: Sequence[Group], last: Group | None
+    ) -> Group | None:
+        """The topic that these turns go back to, or that they take up from the meeting before."""
+        vector, own = centre(turns), self._profile(turns)
+        likeness = {
+            group: float(self._meaning(group) @ vector)
+            for group in groups
+            if group.turns or group.topic.origin == "previous"
+        }
+        if not likeness or (best := max(likeness, key=likeness.__getitem__)) is last:
+            return None
+        lead = likeness[best] - max((x for g, x in likeness.items() if g is not best), default=0)
+        title = title_terms(best.topic.title, self.meanings.language)
+        if not best.turns:
+            is_spoken = any(own.get(term, 0) >= TITLE_TERM for term in title)
+            return best if is_spoken and likeness[best] >= LIKE_PREVIOUS else None
+        other = self._profile(best.turns)
+        shared = math.fsum(weight * other.get(term, 0) for term, weight in own.items())
+        mentions = sum(turn.terms.get(term, 0) for turn in turns for term in title)
+        stands_out = lead >= CLEAR_LEAD and mentions > 1
+        return (
+            best
+            if likeness[best] >= SAME_MEANING and (shared >= SAME_TERMS or stands_out)
+            else None
+        )
+
+    def _meaning(self, group: Group) -> Vectors:
+        if group.vector is None:
+            return self.meanings.of(f"{group.topic.title}. {group.topic.earlier}")
+        return group.vector
 
     def _profile(self, turns: Sequence[Turn]) -> dict[str, float]:
         counts = Counter(term for turn in turns for term in turn.terms)

@@ -1,8 +1,10 @@
 """What texts are about, as vectors that can be compared."""
 
 import base64
+import re
 import zlib
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -39,6 +41,12 @@ class Meanings:
                 )
         scaled = np.round(127 * vector / max(float(np.abs(vector).max()), 1e-9))
         return base64.b64encode(scaled.astype(np.int8).tobytes()).decode()
+
+
+@lru_cache(maxsize=4096)
+def title_terms(title: str, language: str) -> frozenset[str]:
+    """Every title is compared again at every look."""
+    return frozenset(terms(re.sub(r"\bA\.?O\.?B\b", "any other business", title), language))
 
 
 def unpacked(packed: str) -> Vectors:

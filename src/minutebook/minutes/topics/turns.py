@@ -3,10 +3,10 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from enum import IntEnum
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -23,12 +23,18 @@ from minutebook.minutes.topics.signs import OPENING_WORDS, measured
 
 BLOCK_LINES = 128
 TURN_WORDS = 50
+FAINT_PROBABILITY, FAINT_WORDS = 0.07, 20
+# At a weaker break, a topic still begins if the turns on either side are less alike than this.
+# The meaning of loose talk, with fewer terms to a word, is less sure.
+UNRELATED, UNRELATED_IF_LOOSE, LOOSE = 0.2, 0.1, 0.38
+COMPARED_TURNS, COMPARED_TERMS = 2, 10
 
 
 class Break(IntEnum):
     NONE = 0
-    SUBTOPIC = 1
-    TOPIC = 2
+    FAINT = 1
+    SUBTOPIC = 2
+    TOPIC = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,11 +89,27 @@ def cut_turns(lines: Sequence[Utterance], forced: set[int], meanings: Meanings) 
                 announced.get(first),
             )
         )
-    return turns
+    return list(_parted(turns)) if meanings.is_english else turns
 
 
 def centre(turns: Sequence[Turn]) -> Vectors:
     return unit(np.sum([turn.vector * len(turn.terms) for turn in turns], 0))
+
+
+def _parted(turns: Sequence[Turn]) -> Iterator[Turn]:
+    """People do not always say that they are changing the subject."""
+    first = 0
+    for at, turn in enumerate(turns):
+        if Break.NONE < turn.opens < Break.TOPIC:
+            later = takewhile(lambda t: t.opens < Break.TOPIC, turns[at + 1 : at + COMPARED_TURNS])
+            sides = turns[max(first, at - COMPARED_TURNS) : at], [turn, *later]
+            said = [sum(sum(each.terms.values()) for each in side) for side in sides]
+            is_loose = sum(said) < LOOSE * sum(each.words for side in sides for each in side)
+            least = UNRELATED_IF_LOOSE if is_loose else UNRELATED
+            if min(said) >= COMPARED_TERMS and centre(sides[0]) @ centre(sides[1]) < least:
+                turn = replace(turn, opens=Break.TOPIC)
+        first = at if turn.opens == Break.TOPIC else first
+        yield turn
 
 
 def _blocks(lines: Sequence[Utterance], meanings: Meanings) -> Iterator[dict[str, Any]]:
@@ -125,6 +147,12 @@ def _breaks(
     for column, strength in enumerate((Break.TOPIC, Break.SUBTOPIC)):
         for at in boundaries.peaks(found[:, column], lengths, least, taken=list(breaks)):
             breaks[at] = strength
+    said = np.concatenate([[0], np.cumsum(lengths)])
+    for at in np.flatnonzero(found[:, 0] >= FAINT_PROBABILITY).tolist():
+        # The lines next to a boundary are only other guesses at it.
+        near = range(*np.searchsorted(said, [said[at] - FAINT_WORDS, said[at] + FAINT_WORDS]))
+        if breaks.keys().isdisjoint(near):
+            breaks[at] = Break.FAINT
     return breaks
 
 
