@@ -51,6 +51,12 @@ def test_a_false_line_is_listed(line, reason):
     assert listed.reason == reason if reason else listed.nearest
 
 
+def test_a_figure_may_be_written_otherwise_than_it_was_said():
+    said = transcript(["Ada: A ticket costs twelve fifty.", "Ben: The gates open at eight thirty."])
+    written = minutes("A ticket costs 12.50.", "The gates open at 8:30.", "A ticket costs 12.80.")
+    assert [line.id for line in compared(written, said).a.unsupported] == ["2"]
+
+
 def test_the_false_sentence_of_a_line_is_named():
     line = f"{NOTES[2]} The greenhouse was sold."
     (listed,) = compared(minutes(line), transcript(ALLOTMENTS)).a.unsupported

@@ -23,12 +23,14 @@ ANCHORS = 2
 BEFORE, AFTER = 2, 3
 # The judge overrules the rules where it is this sure, and else they need only its doubt.
 SURE, POSSIBLE = 0.9, 0.04
-# With less of its terms in one place, a sentence is about nothing that was said.
-LEAST_SHARE = 0.35
+# With less of its terms in one place, and less likeness to any, it is about nothing that was said.
+LEAST_SHARE, LEAST_LIKENESS = 0.35, 0.45
 
 _EXACT = ("name", "number", "date")
 # "Ban phones" has a capital, but no name.
 _OPENING_VERB = re.compile(r"^\w+(?= \w{3,}s\b)")
+# 12.50 and 8:30 are said as "twelve fifty" and "eight thirty".
+_TWO_PARTS = re.compile(r"(?<![\d.,])(\d{1,2})[.:]([1-9]\d)(?![.,]?\d)")
 # While someone watches the review, nearly all lines are as they were a moment ago.
 _ruled = lru_cache(4096)(fault)
 
@@ -79,8 +81,10 @@ class Support:
             reasons[said] = self._verdict(sentence, said, " ".join(map(reported, said)))
             if reasons[said] is None:
                 return self._changed(sentence, said, settled)
-        if share < LEAST_SHARE:
+        if not anchors or (share < LEAST_SHARE and self._likeness(sentence).max() < LEAST_LIKENESS):
             return Doubt("absent", [])
+        if share < LEAST_SHARE:
+            return Doubt("meaning", lines_of(around[0]))
         return Doubt(reasons[around[0]] or "", lines_of([*excerpts[0][::-1], *around[0]]))
 
     def _verdict(self, sentence: str, said: Sequence[Statement], premise: str) -> str | None:
@@ -96,6 +100,8 @@ class Support:
         language = self._talk.language
         sentence = _OPENING_VERB.sub(lambda found: found[0].lower(), sentence)
         found = _ruled(sentence, tuple(said), language, None)
+        if found == "number":
+            found = _ruled(_TWO_PARTS.sub(r"\1, \2", sentence), tuple(said), language, None)
         if found == "name" and not set(dates(sentence)) <= set(
             dates(" ".join(s.text for s in said))
         ):
@@ -142,14 +148,19 @@ class Support:
             around = places[:, None] + np.arange(-AFTER, BEFORE + 1)
             scores[places] += rarity / sum(rarities.values())
             nearby[np.unique(around.clip(0, len(scores) - 1))] += rarity / sum(rarities.values())
-        scores += nearby
-        if talk.is_english:
-            scores += (self._vectors @ self._embed([sentence])[0])[talk.stretch_of]
+        scores += nearby + self._likeness(sentence)[talk.stretch_of]
         anchors: list[int] = []
         while len(anchors) < ANCHORS and scores.max(initial=0) > 0:
             anchors.append(int(scores.argmax()))
             scores[anchors[-1]] = 0
         return anchors, float(nearby[anchors].max(initial=0))
+
+    def _likeness(self, sentence: str) -> Vectors:
+        """To each stretch."""
+        if not self._talk.is_english:
+            return np.zeros(len(self._talk.stretches), np.float32)
+        found: Vectors = self._vectors @ self._embed([sentence])[0]
+        return found
 
     def _said(self, places: Iterable[int]) -> tuple[Statement, ...]:
         picks = self._talk.picks
