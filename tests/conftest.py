@@ -1,8 +1,12 @@
+import shutil
+
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from minutebook.settings import Settings
+from minutebook.store.database import Database
+from minutebook.store.engines import SQLITE_FILE
 from tests.support import services
 from tests.support.chromium import launch_chromium
 from tests.support.desk import Desk
@@ -24,10 +28,19 @@ def rabbitmq():
         yield running
 
 
+@pytest.fixture(scope="session")
+def blank_sqlite(tmp_path_factory):
+    """Migrating takes longer than most tests do."""
+    folder = tmp_path_factory.mktemp("blank")
+    Database(Settings(data_dir=folder)).engine.dispose()
+    return folder / SQLITE_FILE
+
+
 @pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.distributed)])
 def empty_store(request, tmp_path):
     """The settings of a database with no meeting in it, on each back end."""
     if request.param == "sqlite":
+        shutil.copy(request.getfixturevalue("blank_sqlite"), tmp_path)
         return Settings(data_dir=tmp_path)
     return Settings(database_url=services.emptied(request.getfixturevalue("postgresql")))
 

@@ -3,11 +3,11 @@
 import re
 
 from playwright.sync_api import expect
-from tests.support.links import holder
 
 from tests.support.firefox import launch_firefox
 from tests.support.importing import encoded
 from tests.support.instance import wait_for
+from tests.support.links import holder
 from tests.support.pages import join as join
 from tests.support.pages import said
 from tests.support.speech import sample_tracks

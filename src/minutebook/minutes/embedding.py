@@ -1,8 +1,9 @@
 """Turns texts into vectors that lie close together if the texts are about the same thing."""
 
+from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
@@ -20,14 +21,25 @@ Vectors = NDArray[np.float32]
 
 class Embedder:
     def __init__(self, folder: Path, threads: int) -> None:
-        model = TextModel(folder / MODEL_FILE, threads, MAX_TOKENS)
-        self.rank = model.rank
-        # One at a time, so that a text's vector never depends on the texts beside it.
-        self._one = lru_cache(CACHED_TEXTS)(lambda text: model.run(text).astype(np.float16))
+        self._model = TextModel(folder / MODEL_FILE, threads, MAX_TOKENS)
+        self.rank = self._model.rank
+        # By digest, so that a deleted meeting's sentences do not stay in memory.
+        self._known: OrderedDict[bytes, NDArray[np.float16]] = OrderedDict()
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row of length 1 for each text."""
         return np.array([self._one(text) for text in texts], np.float32).reshape(-1, WIDTH)
+
+    def _one(self, text: str) -> NDArray[np.float16]:
+        """One at a time, so that a text's vector never depends on the texts beside it."""
+        key = blake2b(text.encode(), digest_size=16).digest()
+        vector = self._known.pop(key, None)
+        if vector is None:
+            vector = self._model.run(text).astype(np.float16)
+        self._known[key] = vector
+        if len(self._known) > CACHED_TEXTS:
+            self._known.popitem(last=False)
+        return vector
 
 
 @dataclass(frozen=True)

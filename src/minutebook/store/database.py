@@ -98,7 +98,9 @@ def migrations() -> Config:
     return config
 
 
-def run(session: Session, statement: Executable, /, **parameters: object) -> CursorResult[Any]:
+def run(
+    session: Session, statement: Executable, /, **parameters: object
+) -> CursorResult[*tuple[Any, ...]]:
     """Runs a statement that was built beforehand, past the ORM, in a fifth of the time."""
     session.flush()
     return session.connection().execute(statement, parameters)

@@ -211,7 +211,7 @@ def _key(job: Job) -> dict[str, str]:
     return {"meeting": job.meeting_id, "of_kind": job.kind, "of_subject": job.subject}
 
 
-def _held(session: Session, job: Job) -> Row[Any] | None:
+def _held(session: Session, job: Job) -> Row[*tuple[Any, ...]] | None:
     return run(session, _HELD_JOB, **_key(job), held=job.claim).first()
 
 

@@ -35,7 +35,7 @@ _ATTENDEES = (
 )
 
 
-def live_sittings(session: Session, meeting_id: str) -> Sequence[Row[Any]]:
+def live_sittings(session: Session, meeting_id: str) -> Sequence[Row[*tuple[Any, ...]]]:
     since = time.time() - SITTING_LAPSE_SECONDS
     return run(session, _LIVE_SITTINGS, meeting=meeting_id, since=since).all()
 

@@ -81,7 +81,12 @@ def changes(session: Session, meeting_id: str, since: int) -> shapes.Changes:
         """The table has a column for each of the shape's fields."""
         if since >= meeting.version:
             return []
-        rows = run(session, _changed(table, shape, by), meeting=meeting_id, since=since)
+        rows = run(
+            session,
+            _changed(table, tuple(shape.__annotations__), by),
+            meeting=meeting_id,
+            since=since,
+        )
         return [cast(_Shape, row._asdict()) for row in rows]
 
     return {
@@ -103,8 +108,8 @@ def order(book: Book) -> shapes.Order:
 
 
 @cache
-def _changed(table: type[LineRow], shape: type, by: str) -> Executable:
-    query = select(*(getattr(table, name) for name in shape.__annotations__))
+def _changed(table: type[LineRow], fields: tuple[str, ...], by: str) -> Executable:
+    query = select(*(getattr(table, name) for name in fields))
     query = query.where(
         table.meeting_id == bindparam("meeting"), table.version > bindparam("since")
     )
@@ -133,7 +138,7 @@ def _status(session: Session, meeting: MeetingRow) -> shapes.Status:
     }
 
 
-def _notice(job: Row[Any]) -> str:
+def _notice(job: Row[*tuple[Any, ...]]) -> str:
     if job.failures:
         return f"The {job.queue} is held up, and will be tried again: {job.notice}"
     return job.notice or ""

@@ -52,7 +52,7 @@ def _write_next(store: Store, meeting_id: str, models: Models) -> float | None:
     paused = bool(lines) and state.first_line is not None and lines[-1].id == state.last_line
     chooser = Chooser(tried, models.embedder, meeting.language)
     idea = chooser.next_idea(lines, before, paused=paused)
-    draft = idea and chooser.unless_repeated(_writer(meeting, models).write(idea))
+    draft = chooser.unless_repeated(_writer(meeting, models).write(idea)) if idea else None
     with store.write(meeting_id) as book:
         review(book)
         now = book.session.get_one(BoardRow, meeting_id)
