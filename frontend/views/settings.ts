@@ -3,6 +3,7 @@
 import type { Instance, MeetingApi, Status } from "../api";
 import { byId, setText } from "../dom";
 import { languageOptions } from "./languages";
+import { inOwnZone, withOwnZone } from "./local-time";
 import { explain, tell } from "./messages";
 import { applyTheme, recall, remember } from "./preferences";
 
@@ -17,7 +18,10 @@ class SharedField {
     private readonly send: (value: string) => Promise<unknown>,
   ) {
     field.addEventListener("input", () => (this.typing = true));
-    field.addEventListener("change", () => void this.save());
+    // A date reports a change at each digit of its year.
+    if (field.type === "datetime-local")
+      field.addEventListener("blur", () => this.typing && void this.save());
+    else field.addEventListener("change", () => void this.save());
     field.addEventListener("blur", () => {
       if (this.typing) this.revert();
     });
@@ -54,7 +58,7 @@ class SharedField {
   }
 }
 
-type Shared = "title" | "word_count" | "speaker_count" | "language" | "model";
+type Shared = "title" | "started_at" | "word_count" | "speaker_count" | "language" | "model";
 
 export class Settings {
   private readonly fields: Record<Shared, SharedField>;
@@ -68,6 +72,7 @@ export class Settings {
       );
     this.fields = {
       title: shared("title", "title"),
+      started_at: shared("started-at", "started_at", withOwnZone),
       word_count: shared("word-count", "word_count", Number),
       speaker_count: shared("speaker-count", "speaker_count", (value) => Number(value) || null),
       language: shared("language", "language"),
@@ -100,6 +105,7 @@ export class Settings {
       this.models.append(new Option(model, model));
     }
     this.fields.title.show(title);
+    this.fields.started_at.show(inOwnZone(status.started_at));
     this.fields.word_count.show(String(word_count));
     this.fields.speaker_count.show(String(status.speaker_count ?? ""));
     this.fields.language.show(language);

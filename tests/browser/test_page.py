@@ -186,8 +186,10 @@ def test_on_a_phone_the_pads_are_tabs_and_all_fits(join, web):
     expect(ada.minutes.pane).to_be_hidden()
     ada.page.get_by_role("tab", name="Transcript").press("ArrowRight")
     expect(ada.transcript.pane).to_be_hidden()
-    ada.page.keyboard.press("Tab")
-    ada.minutes.type("By keyboard")
+    for _ in range(5):  # past the tabs of the views, and the agenda
+        if not ada.page.evaluate("document.activeElement.isContentEditable"):
+            ada.page.keyboard.press("Tab")
+    ada.page.keyboard.type("By keyboard")
     wait_for(lambda: [point["text"] for point in meeting.json()["points"]] == ["By keyboard"])
     for name in ("Record", "Share", "Export", "Settings", "Not now"):
         expect(ada.button(name)).to_be_in_viewport(ratio=1)

@@ -148,3 +148,10 @@ def test_a_track_that_only_brings_text_and_lapses_closes_the_last_passage(desk):
     desk.wait(1)
     assert len(desk.json()["points"]) == 1
     desk.request("POST", "/stop", {"tracks": {"ada.mic": -1}})
+
+
+def test_a_meetings_date_can_be_set_and_keeps_its_time_zone(desk):
+    desk.request("PATCH", "", {"started_at": "2027-01-05T09:00:00+01:00"})
+    assert desk.json()["started_at"] == "2027-01-05T09:00:00+01:00"
+    for wrong in ("2027-01-05T09:00:00", "0002-01-05T09:00:00Z"):
+        assert "started_at" in desk.request("PATCH", "", {"started_at": wrong}, [400])["error"]

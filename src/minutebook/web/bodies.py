@@ -1,9 +1,9 @@
 """The requests' bodies, with their limits."""
 
-from datetime import date
+from datetime import UTC, date, datetime
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from minutebook.languages import LANGUAGES
 from minutebook.meeting import DEFAULT_WORD_COUNT, MAX_SPEAKERS, WORD_COUNTS, UtteranceKind
@@ -12,6 +12,7 @@ from minutebook.pads.lines import one_line
 ID = r"[A-Za-z0-9_.~-]{1,80}"  # of anything that a path names
 MAX_SEQ = 2**31 - 2
 MAX_SECONDS = 1e9
+_EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(2201, 1, 1, tzinfo=UTC)
 
 
 def _not_blank(text: str) -> str:
@@ -51,6 +52,7 @@ class NewMeeting(Body):
 
 class MeetingChange(Body):
     title: Label | None = None
+    started_at: Annotated[AwareDatetime, Field(ge=_EARLIEST, le=_LATEST)] | None = None
     language: Language | None = None
     word_count: WordCount | None = None
     model: str | None = None

@@ -76,12 +76,15 @@ def change(meeting_id: str, body: bodies.MeetingChange) -> None:
     if body.model is not None and body.model not in offered:
         raise InputError(f"model: this server offers {', '.join(offered)}")
     with instance().store.write(meeting_id) as book:
-        for name, value in body.model_dump(exclude_none=True, exclude={"model"}).items():
+        plain = body.model_dump(exclude_none=True, exclude={"model", "started_at"})
+        for name, value in plain.items():
             setattr(book.meeting, name, value)
         if "speaker_count" in body.model_fields_set:
             book.meeting.speaker_count = body.speaker_count
             recording.refine_speakers(book)
-        if body.language:
+        if body.started_at:
+            book.meeting.dated = body.started_at.isoformat()
+        if body.language or body.started_at:
             outcomes.look_again(book)
         if body.agenda is not None:
             topics.set_agenda(book, body.agenda)

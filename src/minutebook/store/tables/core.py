@@ -61,7 +61,9 @@ class MeetingRow(Base):
     outcome_count: Mapped[int] = mapped_column(default=0)
     agenda: Mapped[list[str]] = mapped_column(default_factory=list)
     speaker_count: Mapped[int | None] = mapped_column(default=None)  # on mixed tracks, if given
-    dated: Mapped[str | None] = mapped_column(default=None)  # an imported meeting's own start
+    dated: Mapped[str | None] = mapped_column(
+        default=None
+    )  # its start, as a file or person gave it
     # How far imports have put the meeting's clock ahead of the time since its creation.
     clock_lead: Mapped[float] = mapped_column(default=0.0)
     keeps_audio: Mapped[bool] = mapped_column(default=True)
@@ -69,7 +71,7 @@ class MeetingRow(Base):
 
     @property
     def started_at(self) -> datetime:
-        """In the server's time zone, unless an imported file gave it."""
+        """In the server's time zone, unless it was given."""
         if self.dated:
             return datetime.fromisoformat(self.dated)
         return datetime.fromtimestamp(int(self.created_at), UTC).astimezone()
