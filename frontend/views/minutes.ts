@@ -103,10 +103,9 @@ export class Minutes extends Pane {
   }
 
   protected whenEmpty({ word_count }: Status): string {
-    return (
-      `A point appears here for every ${word_count} words said, and when the recording stops. ` +
-      "You can also summarize a selection of the transcript, or type your own."
-    );
+    const when = `A point appears here for every ${word_count} words said, and when the recording stops.`;
+    if (this.session.role === "read") return when;
+    return `${when} You can also summarize a selection of the transcript, or type your own.`;
   }
 
   private draw({ kind, text, hint, action }: Tag, pointId: string): HTMLElement {

@@ -82,7 +82,7 @@ def test_the_document_reads_as_minutes():
         "| Pay. — Carried over from Roof, 2026-12-01 |  |  | Done |\n\n"
         "## Discussion\n\n"
         "### 1. Leak\n\n- The roof leaks. *(00:00:04, lines 1–2)*\n- Bring buckets.\n\n"
-        "### 2. Party\n\n*Not discussed.*\n\n"
+        "### 2. Party\n\n*Nothing was minuted.*\n\n"
         "### Builders\n\nJiří rings them.\n\n"
         "- Jiří: “I will call.” *(quoted, 00:59:59, line 4)*\n\n"
         "*Suggested items were drawn from the transcript, and nobody has confirmed them. "

@@ -1,5 +1,6 @@
 from pycrdt import create_sync_message
 
+from minutebook.minutes.outcomes.outcome import Outcome
 from tests.support.links import ask, holder, tokens
 from tests.support.pad_client import open_socket
 from tests.support.person import Person
@@ -19,6 +20,24 @@ def test_deleted_lines_are_not_given_to_the_read_only_link(desk):
     desk.request("DELETE", "/utterances/1", {"based_on": SECRET})
     desk.request("DELETE", "/points/n0123456789", {"based_on": SECRET})
     assert (told("read"), told("edit")) == (0, 2)
+
+
+def test_nor_are_the_card_and_the_action_that_went_with_a_line(desk):
+    said = "We could pay the caretaker in zebras and giraffes."
+    desk.new_meeting(word_count=2000)
+    desk.finder.finds = [Outcome("action", "Pay in zebras", ["1"], owner="zebras")]
+    desk.request("PUT", "/board/switches/ada")
+    desk.say(said)
+    desk.wait(15)
+    reader = tokens(desk)["read"]
+    told = ask(desk, reader, path="/changes?since=0").json
+    assert "zebras" in told["cards"][0]["text"]
+    assert "zebras" in told["outcomes"][0]["text"]
+
+    desk.finder.finds = []
+    desk.request("DELETE", "/utterances/1", {"based_on": said})
+    desk.wait(5)
+    assert "zebras" not in ask(desk, reader, path="/changes?since=0").text
 
 
 def test_nor_does_its_socket_send_them(web):

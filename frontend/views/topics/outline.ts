@@ -97,7 +97,7 @@ export class OutlineView {
   private topic(topic: Topic, points: Point[], isTop: boolean): HTMLElement {
     const isCurrent = topic.id === this.topics.outline.current;
     const count = points.length === 1 ? "1 point" : `${points.length} points`;
-    const state = points.length ? count : isTop && !topic.ranges.length ? "Not discussed yet" : "";
+    const state = points.length ? count : isTop && !topic.ranges.length ? "Nothing filed yet" : "";
     const label = [
       element("bdi", { class: "title" }, labelOf(topic)),
       isCurrent ? element("span", { class: "now" }, "Now") : "",

@@ -194,7 +194,8 @@ def _discussion(meeting: Meeting, cite: _Citations) -> Iterator[Block]:
             if _adds_to(topic, points, meeting):
                 yield Statement(_plain(topic.summary), citation=cite(topic.sources))
             elif not points:
-                yield Remark("Nothing was minuted." if topic.ranges else "Not discussed.")
+                # That no talk was filed under an item does not prove that there was none.
+                yield Remark("Nothing was minuted.")
         if points:
             # Once a person has reworded a quotation, it may no longer be what was said.
             citations = [cite(p.sources, quoted=p.quotation and not p.edited) for p in points]

@@ -45,7 +45,7 @@ _SECTION = re.compile(
 _CITATION = re.compile(r" ?\((?:quoted|\d+:\d\d:\d\d|lines? \d)[\dlines:–, ]*\)")
 _CAVEAT = re.compile(r" — (?:Suggested, not confirmed|suggested|confirmed)$")
 _SMALL_PRINT = re.compile(
-    r"Suggested items were drawn from|A time in brackets tells|(?:No points|Not discussed"
+    r"Suggested items were drawn from|A time in brackets tells|(?:No points"
     r"|Nothing was minuted)\.$"
 )
 _STATUSES = ("Suggested", "Confirmed", "Done")

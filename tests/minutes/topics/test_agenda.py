@@ -47,6 +47,25 @@ def brief(items):
         ("1. Roof, 2. Gate 3. Path", "1 Roof; 2 Gate; 3 Path"),
         ("TOP 1 Dach\nTOP 2: Tor", "1 Dach; 2 Tor"),
         ("1、予算\n2、屋根", "1 予算; 2 屋根"),
+        ("Board news\nBudget 2027\nRoof (10 min)", "Board news; Budget 2027; Roof @10 min"),
+        ("Board meeting\n10:00 Roof\n10:30 Gate", "Roof @10:00; Gate @10:30"),
+        (
+            "Hi all,\nHere's the agenda for Monday:\n1. Roof\n2. Gate\nAOB\n"
+            "Tell me what to add.\nThanks,\nAda",
+            "1 Roof; 2 Gate; AOB",
+        ),
+        ("Sync\nAttendees:\n- Ada\nAgenda:\n- Roof\n- Gate", "Roof; Gate"),
+        ("Welcome\nAgenda\nRoof\nThanks", "Welcome; Agenda; Roof; Thanks"),
+        ("1. Roof\nBen has two quotes.\n2. Gate", "1 Roof [Ben has two quotes.]; 2 Gate"),
+        ("1. Roof\n1. Gate\n1. Path", "1 Roof; 2 Gate; 3 Path"),
+        ("1.\nRoof\n2.\nGate", "1 Roof; 2 Gate"),
+        (
+            "1. To receive the clerk's report on the repair of\nthe roof\n2. Gate",
+            "1 To receive the clerk's report on the repair of the roof; 2 Gate",
+        ),
+        ("Time\tItem\tLead\n10:00\tRoof\tAda\n10:10\tGate\t", "Roof (Ada) @10:00; Gate @10:10"),
+        ("| Item | Who | Topic |\n|--|--|--|\n| 1 | Ada | Roof |", "1 Roof (Ada)"),
+        ("* [Roof](https://example.org/1)\n* Gate", "Roof; Gate"),
     ],
 )
 def test_an_agenda_is_read_as_people_paste_it(text, expected):
@@ -54,7 +73,7 @@ def test_an_agenda_is_read_as_people_paste_it(text, expected):
 
 
 @settings(max_examples=60, derandomize=True)
-@given(st.text("1.a) -\t\n:(•0Im", max_size=40))
+@given(st.text("1.a) -\t\n:(•0Im|", max_size=40))
 def test_any_text_gives_items_with_titles(text):
     for item in parse(text):
         assert all(each.title.strip() for each in (item, *item.subtopics))

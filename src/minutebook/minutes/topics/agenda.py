@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from minutebook.meeting import Topic
 from minutebook.minutes.words import WORD
@@ -34,9 +35,19 @@ _AGENDA = r"agenda|tagesordnung|ordre du jour|orden del día|ordine del giorno|p
 _HEADING = re.compile(
     rf"(?:(?:draft|meeting|today's|proposed|provisional) )*(?:{_AGENDA})(?: items)?"
     r"(?::?$| for | ?[-–—:,|(] ?\D*\d)|(?:date|time|when|where|venue|location|place|present"
-    r"|attendees|chair|facilitator|zoom|link): |https?://\S+$",
+    r"|attendees|chair|facilitator|zoom|link): |https?://\S+$"
+    r"|(?:hi|hello|dear)\b|(?:here|below|this)(?:'s|’s| is) (?:\S+ ){1,3}agenda\b",
     re.IGNORECASE,
 )
+_SIGN_OFF = re.compile(
+    r"(?:(?:many )?thanks|thank you|cheers|(?:\w+ )?regards|best(?: wishes)?)(?:, \w+|!|\.)?", re.I
+)
+_NUMBER_ALONE = re.compile(r"\d{1,3}(?:\.\d\d?)?[.)]?")
+_LINK = re.compile(r"\[([^\[\]]+)\]\(https?:[^\s()]+\)")
+# Of a table's columns, the first of these that it has holds the titles.
+_TITLE_COLUMNS = ("topic", "subject", "title", "agenda item", "item", "what", "description")
+# A line this long may have been wrapped, by a mail program or in a PDF.
+WRAPPED_CHARACTERS = 45
 _NAMES_A_MEETING = re.compile(rf"\d|\b(?:meeting|committee|council|board|{_AGENDA})\b", re.I)
 _RUN_TOGETHER = re.compile(r"[,;]? (?=\d\d?[.)] )")
 
@@ -54,7 +65,7 @@ def parse(text: str) -> list[Topic]:
     raw = [line for line in text.splitlines() if WORD.search(line)]
     if len(raw) == 1 and re.match(r"\s*1[.)] .* 2[.)] ", raw[0]):
         raw = _RUN_TOGETHER.split(raw[0].strip())
-    lines = _without_heading(list(_read(raw)))
+    lines = _without_sign_off(_without_heading(list(_read(_joined(_from_table(raw))))))
     items: list[Topic] = []
     top: _Line | None = None
     for line in lines:
@@ -64,7 +75,60 @@ def parse(text: str) -> list[Topic]:
             items.append(line.item)
             # An unnumbered "Break" between numbered items does not change what an item looks like.
             top = top if top and top.style and not line.style else line
+    if all(item.number == "1" for item in items):  # as Markdown allows
+        for number, item in enumerate(items, 1):
+            item.number = str(number)
     return items
+
+
+def _from_table(raw: list[str]) -> list[str]:
+    """Below a table's head, each row as a line: "1. Roof (Ada) (10 min)"."""
+    found, column = [], None
+    for line in raw:
+        cells = [cell.strip(" *") for cell in re.split(r"[|\t]", line.strip(" ").strip("|"))]
+        names = [cell.lower() for cell in cells]
+        titles = [names.index(name) for name in _TITLE_COLUMNS if name in names]
+        is_item = any(map(str.isdigit, line)) or not names[0] or _BULLET.match(line)
+        if column is None and titles and len(cells) > 1 and not is_item:
+            column = titles[0]
+        elif column is not None and len(cells) > max(column, 1) and cells[column]:
+            title, number, times, others = cells.pop(column), "", [], []
+            for cell in filter(None, cells):
+                if re.fullmatch(f"{_TIME}|{_LENGTH}", cell, re.I):
+                    times.append(cell)
+                elif _NUMBER_ALONE.fullmatch(cell):
+                    number = number or f"{cell.rstrip('.)')}. "
+                else:
+                    others.append(cell)
+            notes = "".join(f" ({', '.join(each)})" for each in (others, times) if each)
+            found.append(f"{number}{title}{notes}")
+        else:
+            found.append(line)
+    return found
+
+
+def _joined(raw: list[str]) -> list[str]:
+    """A number on a line of its own gets its title, and a wrapped item its end."""
+    found: list[str] = []
+    above = ""
+    for line in raw:
+        is_wrapped = (
+            len(above) >= WRAPPED_CHARACTERS
+            and line.lstrip()[0].islower()
+            and _is_marked(found[-1])
+            and not _is_marked(line)
+        )
+        if is_wrapped or (_NUMBER_ALONE.fullmatch(above) and not _is_marked(line)):
+            found[-1] = f"{found[-1].rstrip()} {line.strip()}"
+        else:
+            found.append(line)
+        above = line.strip()
+    return found
+
+
+def _is_marked(line: str) -> bool:
+    text = line.strip().replace("\t", "  ")
+    return any(pattern.match(text) for pattern in (_BULLET, *_NUMBERS.values()))
 
 
 def _read(raw: list[str]) -> Iterator[_Line]:
@@ -74,7 +138,7 @@ def _read(raw: list[str]) -> Iterator[_Line]:
     number_above = ""
     for line in raw:
         spaced = re.sub(r"[\s\x00-\x1f\ufeff\u200b]", " ", line.replace("\t", "  "))
-        rest = re.sub(r"\*\*|__", "", spaced).strip(" |")
+        rest = re.sub(r"\*\*|__", "", _LINK.sub(r"\1", spaced)).strip(" |")
         style, number, time = "", None, None
         while bullet := _BULLET.match(rest):
             style, rest = style or bullet[0].split()[0], rest[bullet.end() :].lstrip()
@@ -104,7 +168,16 @@ def _split_time(text: str) -> tuple[str | None, str]:
 
 def _without_heading(lines: list[_Line]) -> list[_Line]:
     """Leaves out the meeting's name, its date and the word "Agenda" above the first item."""
-    first = next((at for at, line in enumerate(lines) if line.item.number or line.item.time), None)
+    for at, (line, below) in enumerate(pairwise(lines)):
+        if line.item.number or line.item.time:
+            break
+        if line.item.title.lower() == "agenda" and not line.style and below.style:
+            return lines[at + 1 :]
+    marked = [at for at, line in enumerate(lines) if line.item.number or line.item.time]
+    first = marked[0] if marked else None
+    # A time on an item or two does not make a heading of the items above.
+    if first and not lines[first].item.number and len(marked) < max(2, first):
+        first = None
     above = lines[:first]
     headings = [at for at, line in enumerate(above) if _HEADING.match(line.item.title)]
     if first is None:
@@ -121,7 +194,24 @@ def _without_heading(lines: list[_Line]) -> list[_Line]:
     return lines[start:]
 
 
+def _without_sign_off(lines: list[_Line]) -> list[_Line]:
+    """Leaves out the end of an e-mail: the sentences after the list, the farewell and the name."""
+    last = max((at for at, line in enumerate(lines) if line.style), default=len(lines))
+    for end in range(last + 1, len(lines)):
+        if _SIGN_OFF.fullmatch(lines[end].item.title):
+            while end > last + 1 and _is_sentence(lines[end - 1]):
+                end -= 1
+            return lines[:end]
+    return lines
+
+
+def _is_sentence(line: _Line) -> bool:
+    return line.item.title.endswith((".", "!")) and len(line.item.title.split()) > 3
+
+
 def _is_below(line: _Line, top: _Line) -> bool:
+    if top.style and not line.style and _is_sentence(line) and not top.item.title.endswith("."):
+        return True  # it explains the item
     numbered = ("digits", "bare")
     if line.style == top.style or (line.style in numbered and top.style in numbered):
         # Right-aligned numbers differ by a space.
