@@ -21,6 +21,7 @@ x-settings: &settings
   MINUTEBOOK_DATABASE_URL: postgresql://minutebook:${POSTGRES_PASSWORD:?run init_app_files.sh}@database:5432/minutebook
   MINUTEBOOK_BROKER_URL: amqp://minutebook:${RABBITMQ_PASSWORD:?run init_app_files.sh}@broker:5672/%2F
   # Optional, from .env. An empty one is not set.
+  MINUTEBOOK_AUDIO_DAYS: ${MINUTEBOOK_AUDIO_DAYS:-}
   MINUTEBOOK_RETENTION_DAYS: ${MINUTEBOOK_RETENTION_DAYS:-}
   MINUTEBOOK_RECOGNIZER: ${MINUTEBOOK_RECOGNIZER:-}
   MINUTEBOOK_WHISPER: ${MINUTEBOOK_WHISPER:-}
