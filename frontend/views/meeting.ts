@@ -108,7 +108,8 @@ class MeetingPage implements Session {
       this.transcript.showDetails(shown);
       this.minutes.showDetails(shown);
     });
-    this.listening = new Listening(this, this.transcript, instance.audio_days);
+    const terms = () => ({ days: instance.audio_days, retention: this.pass.access });
+    this.listening = new Listening(this, this.transcript, terms);
     this.connection.start();
     for (const change of ["online", "offline"])
       addEventListener(change, () => this.connection.reconnect());

@@ -1,6 +1,7 @@
 import re
 import socket
 import tracemalloc
+import wave
 
 import av
 import numpy as np
@@ -75,6 +76,32 @@ def test_tags_that_are_not_utf_8_do_no_harm(tmp_path):
     path = write_tone(tmp_path / "a.flac", "flac")
     path.write_bytes(path.read_bytes().replace(b"Lavf", "Café".encode("latin-1")))
     assert len(list(decode(path))) == 3
+
+
+@pytest.mark.parametrize(
+    "stray", [bytes(3000), b"LYRICSBEGININD0000210000021LYRICS200TAG" + b" " * 125, b"\n" * 9]
+)
+@pytest.mark.parametrize("parts", [1, 2])
+def test_tags_and_padding_among_an_mp3s_frames_do_no_harm(tmp_path, stray, parts):
+    path = write_tone(tmp_path / "a.mp3", "libmp3lame", starts=range(8))
+    path.write_bytes((path.read_bytes() + stray) * parts)
+    assert len(read_samples(path)) / SAMPLE_RATE == pytest.approx(8 * parts, abs=0.15)
+
+
+def test_an_mp3_with_a_hole_is_refused(tmp_path):
+    content = encoded(np.zeros(6 * SAMPLE_RATE), "mp3", write_xing="0")
+    (tmp_path / "a.mp3").write_bytes(content[:9000] + bytes(50_000) + content[9000:])
+    with pytest.raises(InputError, match="corrupt"):
+        read_samples(tmp_path / "a.mp3")
+
+
+@pytest.mark.parametrize(("right", "level"), [(1, 0.5), (0, 0.25), (-0.8, 0.45), (-1, 0.5)])
+def test_two_channels_never_cancel_out(tmp_path, right, level):
+    tone = np.sin(np.arange(SAMPLE_RATE) / 5) / 2
+    with wave.open(str(tmp_path / "a.wav"), "wb") as wav:
+        wav.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
+        wav.writeframes(to_pcm(np.stack([tone, tone * right], axis=1)))
+    assert read_samples(tmp_path / "a.wav").max() == pytest.approx(level, abs=0.01)
 
 
 def test_memory_does_not_grow_with_the_file(tmp_path):

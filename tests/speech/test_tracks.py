@@ -12,7 +12,9 @@ from tests.support.speech import blocks, sample_tracks, wer
     [
         ("Dr. Ada Novak.wav", "Dr. Ada Novak"),
         ("ada_novak.flac", "ada novak"),
-        ("audioAdaNovak11234567890.m4a", "AdaNovak"),
+        ("audioAdaNovak11234567890.m4a", "Ada Novak"),
+        ("audioJiříŠtěpánMcCoy21234567890.m4a", "Jiří Štěpán McCoy"),
+        ("audioiPhone31234567890.m4a", "iPhone"),
         ("2-ben.flac", "ben"),
         ("audio1234567890.m4a", "audio1234567890"),
         ("10-30.wav", "10-30"),

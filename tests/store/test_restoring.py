@@ -197,6 +197,7 @@ def test_cancel_between_two_parts_takes_the_lines_out_and_the_clock_back(desk, m
     desk.request("DELETE", path)
     assert settle(desk)["state"] == "cancelled"
     assert desk.texts("utterances") == desk.texts("points") == []
+    assert desk.json()["language"] == "en"
     assert desk.request("PUT", "/tracks/t", {})["now"] < 100
 
 

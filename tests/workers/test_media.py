@@ -6,7 +6,7 @@ import pytest
 from minutebook.errors import ModelError
 from minutebook.meeting import SAMPLE_RATE, Word
 from minutebook.minutes.outcomes.outcome import Outcome
-from minutebook.store import pieces
+from minutebook.store import outline, pieces
 from minutebook.store.jobs import Kind, Queue
 from minutebook.store.tables import TrackRow
 from minutebook.store.tables.media import ClipRow, PieceRow, StretchRow
@@ -159,40 +159,33 @@ def test_two_workers_on_one_step_add_its_line_once(desk):
 
 
 @on_sqlite
-def test_an_import_that_keeps_failing_is_parked_and_can_go_on(desk):
-    upload(desk, {"a.wav": encoded(TALK)}, {"a.wav": "Ada"})
+@pytest.mark.parametrize(("ending", "lines"), [("done", 3), ("cancelled", 0)])
+def test_an_import_that_keeps_failing_is_parked_and_holds_nothing_up(desk, ending, lines):
+    path = upload(desk, {"a.wav": encoded(TALK)}, {"a.wav": "Ada"})
     desk.recognizer.meanwhile += [raising(ModelError("no model"))] * 6
     run_until(desk, lambda: desk.changes()["status"]["parked"])
-    desk.request("POST", "/retry")
-    assert (settle(desk)["state"], len(said(desk))) == ("done", 3)
+    assert settle(desk)["state"] == "adding"
+    desk.request(*(("POST", "/retry") if ending == "done" else ("DELETE", path)))
+    assert (settle(desk)["state"], len(said(desk))) == (ending, lines)
+    assert desk.changes()["status"]["parked"] == []
 
 
 @on_sqlite
-def test_cancel_takes_out_the_points_and_suggestions_too(desk):
-    words = [
-        "The",
-        "roof",
-        "will",
-        "be",
-        "mended",
-        "on",
-        "Friday",
-        "by",
-        "the",
-        "builders",
-        "from",
-        "the",
-        "village,",
-        "said",
-        "Ada",
-    ]
-    desk.recognizer.recognize = lambda *_: [Word(text=word, start=0, end=1) for word in words * 2]
+def test_cancel_takes_out_all_that_was_drawn_from_the_lines(desk):
+    line = "The roof will be mended on Friday by the builders from the village, said Ada"
+    words = [Word(text=word, start=0, end=1) for word in line.split() * 2]
+    desk.recognizer.recognize = lambda *_: words
     desk.finder.finds = [Outcome(kind="decision", text="Mend it on Friday", sources=["1"])]
     path = upload(desk, {"a.wav": encoded(np.tile(TALK, 3))}, {"a.wav": "Ada"})
     run_until(desk, lambda: desk.texts("points"))
     find_outcomes(desk.store, desk.id, desk.models)
+    desk.now += outline.LOOK_DELAY_SECONDS
+    while desk._run_one(Queue.SUMMARIZATION):
+        pass
     assert desk.texts("decisions")
+    assert "Friday" in desk.json()["overview"]
     desk.finder.finds = []
     desk.request("DELETE", path)
     assert settle(desk)["state"] == "cancelled"
+    assert desk.json()["topics"] == []
     assert "Friday" not in str([desk.json(), desk.changes(), desk.sync(Person()).text("minutes")])

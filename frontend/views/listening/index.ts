@@ -9,6 +9,7 @@ import { Controls } from "./controls";
 import { Keeping } from "./keeping";
 import "./listening.css";
 import { Player } from "./player";
+import type { Terms } from "./wording";
 
 /** For this long after typing or scrolling, playback does not move the transcript. */
 const BUSY_MS = 6_000;
@@ -22,7 +23,7 @@ export class Listening {
   constructor(
     private readonly session: Session,
     private readonly transcript: Transcript,
-    audioDays: number,
+    terms: () => Terms,
   ) {
     this.player = new Player(session.api, {
       beside: (id, step) => this.beside(id, step),
@@ -30,7 +31,7 @@ export class Listening {
       onFault: (fault) => tell(explain(fault)),
     });
     this.controls = new Controls(this.player);
-    const keeping = new Keeping(session.api, audioDays);
+    const keeping = new Keeping(session.api, terms);
     const attributes = { class: "listening", "aria-label": "Audio" };
     byId("pads").after(element("section", attributes, this.controls.root, keeping.root));
     session.onChanges(({ status }) => {

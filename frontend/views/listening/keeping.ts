@@ -4,7 +4,7 @@ import type { MeetingApi } from "../../api";
 import { element, setText } from "../../dom";
 import { attempt } from "../messages";
 import { confirmFirst } from "../sharing/confirm";
-import { type AudioStatus, keptFor } from "./wording";
+import { type AudioStatus, type Terms, keptFor } from "./wording";
 
 export class Keeping {
   readonly root = element("p", { class: "keeping hint" });
@@ -15,7 +15,7 @@ export class Keeping {
 
   constructor(
     private readonly api: MeetingApi,
-    private readonly days: number,
+    private readonly terms: () => Terms,
   ) {
     this.how.hidden = true;
     this.root.append(this.text, this.how, this.button);
@@ -24,10 +24,10 @@ export class Keeping {
 
   show(status: AudioStatus): void {
     this.status = status;
-    setText(this.text, keptFor(status, this.days));
+    setText(this.text, keptFor(status, this.terms()));
     setText(this.button, status.keep ? "Keep no audio" : "Keep audio from now on");
     this.how.hidden = !status.since;
-    this.button.hidden = !this.days;
+    this.button.hidden = !this.terms().days;
   }
 
   private set(keep: boolean): Promise<unknown> {

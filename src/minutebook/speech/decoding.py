@@ -26,6 +26,9 @@ _CUT_OFF = "it was cut off, perhaps while being saved or downloaded"
 _SHORTEST_GAP_SECONDS = 0.25
 # A longer leap is a broken timestamp, not a silence that the recorder left out.
 _LONGEST_GAP_SECONDS = 3600
+# Tags and padding lie among an MP3's frames. As audio, this much would last about a second.
+_MOST_STRAY_BYTES = 16_384
+_CANCELLED = 0.05  # of a channel's energy; beside a silent one, a quarter is left
 
 
 def from_pcm(pcm: bytes) -> Samples:
@@ -94,12 +97,17 @@ class Decoder:
         audio = self._container.streams.audio[0]
         # The length that a file states is that of its longest stream, which may be the picture.
         ends: dict[Stream, int] = {}
+        stray_bytes = 0
         for packet in self._container.demux():
             stream = packet.stream
             if packet.pts is not None:
                 ends[stream] = packet.pts + (packet.duration or 0)
-            if stream is audio:
-                yield from audio.decode(packet)
+            try:
+                yield from audio.decode(packet) if stream is audio else ()
+            except av.InvalidDataError:
+                stray_bytes += packet.size
+                if self._container.format.name != "mp3" or stray_bytes > _MOST_STRAY_BYTES:
+                    raise
         times = (float(end * (stream.time_base or 0)) for stream, end in ends.items())
         self._reached_seconds = max(times, default=0.0)
 
@@ -158,6 +166,9 @@ class _Converter:
 def _mono(frame: av.AudioFrame) -> Samples:
     # FFmpeg's own downmix takes six channels for surround sound and drops the fourth, which in
     # a multitrack recording is someone's microphone.
-    channels = frame.to_ndarray().astype(np.float32)
-    mono: Samples = np.nan_to_num(channels).clip(-1, 1).mean(axis=0)
+    channels = np.nan_to_num(frame.to_ndarray().astype(np.float32)).clip(-1, 1)
+    mono: Samples = channels.mean(axis=0)
+    # A balanced microphone in a stereo socket gives opposite channels, which cancel out.
+    if len(channels) == 2 and np.square(mono).sum() < _CANCELLED * np.square(channels[0]).sum():
+        mono = channels[0] - mono
     return mono

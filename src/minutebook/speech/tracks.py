@@ -18,12 +18,20 @@ MAX_TRACKS = 50
 
 # Zoom writes audioAdaNovak11234567890.m4a, and Craig 1-ada.flac.
 _DECORATED = re.compile(r"audio(\D.*?)\d{9,}|\d{1,2}-(\D.*)")
+# Zoom drops the spaces. The glossary would carry that spelling into the transcript.
+_JOINT = re.compile(r"(?<!Mc)(?<!Mac)(?<=[^\W\d_]{2})(?=[^\W\d_]{2})")
 
 
 def speaker_of(file_name: str) -> str:
     stem = PurePath(file_name).stem
     found = _DECORATED.fullmatch(stem)
-    return " ".join((found[1] or found[2] if found else stem).replace("_", " ").split()) or stem
+    name = (found[2] or _JOINT.sub(_space_at_capital, found[1])) if found else stem
+    return " ".join(name.replace("_", " ").split()) or stem
+
+
+def _space_at_capital(joint: re.Match[str]) -> str:
+    before, after = joint.string[joint.start() - 1 : joint.start() + 1]
+    return " " if before.islower() and after.isupper() else ""
 
 
 def segment_tracks(

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from minutebook.errors import ConflictError, InputError, NotFoundError, StoppedError, TooLargeError
@@ -21,7 +21,7 @@ from minutebook.store import pieces
 from minutebook.store.book import Book, Store, find_meeting
 from minutebook.store.jobs import Kind, schedule
 from minutebook.store.media_shapes import ImportStatus
-from minutebook.store.tables import UtteranceRow
+from minutebook.store.tables import ParkedRow, UtteranceRow
 from minutebook.store.tables.media import ImportRow, ImportState
 
 MAX_BYTES = 4 * 2**30
@@ -128,6 +128,7 @@ def cancel(book: Book, import_id: str) -> None:
 def end(book: Book, row: ImportRow, error: str | None) -> None:
     """Before its time: by that fault, or with none, by a person's wish."""
     row.error = error
+    book.session.execute(delete(ParkedRow).filter_by(meeting_id=row.meeting_id, kind=Kind.MEDIA))
     if row.state == ImportState.ADDING:
         enter(book, row, ImportState.UNDOING)
     else:

@@ -74,8 +74,6 @@ def begin(book: Book, meeting: Meeting) -> None:
     row.outcome_count = max(row.outcome_count, _highest(items, "[da]"))
     if times := [time for line in meeting.utterances if (time := line.end or line.start)]:
         timeline.run_past(book, max(times))
-    if (language := base_language(meeting.language)) in LANGUAGES:
-        row.language = language
 
 
 def line_parts(meeting: Meeting, track_id: str) -> list[Part]:
@@ -170,6 +168,8 @@ def _add_outcomes(items: Sequence[Decision | Action], book: Book) -> None:
 def _finish(meeting: Meeting, book: Book) -> None:
     row = book.meeting
     row.title = row.title or meeting.title
+    if (language := base_language(meeting.language)) in LANGUAGES:
+        row.language = language
     if meeting.started_at:
         row.dated = meeting.started_at.isoformat()
     new_items = [item for item in meeting.agenda if item not in row.agenda]

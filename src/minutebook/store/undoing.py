@@ -8,7 +8,7 @@ from collections.abc import Collection
 from sqlalchemy import delete, select
 
 from minutebook.pads.versions import version_id
-from minutebook.store import board, outcomes, points, recording, restoring, timeline
+from minutebook.store import board, outcomes, outline, points, recording, restoring, timeline
 from minutebook.store.book import Book
 from minutebook.store.review import review
 from minutebook.store.tables import MemoRow, OutcomeRow, TrackRow, UtteranceRow
@@ -59,4 +59,5 @@ def _undo_minutes(book: Book, gone: set[str]) -> None:
             item.owner = item.due = item.due_date = None
     session.execute(delete(MemoRow).filter_by(meeting_id=meeting_id))
     outcomes.look_again(book)
+    outline.look_again(book, delay=0.0)
     board.forget_lines(book, gone)

@@ -67,7 +67,9 @@ class Importing:
         if seen.state == ImportState.UNDOING:
             return self._undo(seen)
         if not seen.is_transcript:
-            return _IDLE_SECONDS  # the transcription worker has it, and says when it is done
+            # The transcription worker has it and says when it is done, unless it has parked it.
+            with self._store.read(seen.meeting_id) as book:
+                return _IDLE_SECONDS if has_job(book, Kind.MEDIA) else None
         try:
             with naming(seen.files[0]["name"]):
                 return self._add(seen) if seen.state == ImportState.ADDING else self._plan(seen)

@@ -170,6 +170,7 @@ class MediaImport:
             row.position += len(heard)
             row.progress = done[-1].end / row.seconds
             schedule(book, Kind.OUTCOMES, delay=LOOK_DELAY_SECONDS, postpone=True)
+            schedule(book, Kind.IMPORT, delay=LOOK_DELAY_SECONDS)  # it ends if this is parked
 
     def _forget_readers(self, meeting_id: str, row: ImportRow | None) -> None:
         is_reading = row is not None and row.state == ImportState.READING
