@@ -14,10 +14,10 @@ from minutebook.minutes.words import base_language
 # For each kind of pair, with and without the English models: a weight for each sign, and a bias.
 # `benchmarks/compare.py --fit` prints them.
 WEIGHTS: dict[tuple[str, bool], list[float]] = {
-    ("transcript", True): [11.19, 17.58, 16.67, -3.64, -0.11, 3.75],
-    ("transcript", False): [6.33, 9.21, 23.05, -1.82, -0.47, 4.99],
-    ("minutes", True): [16.95, 4.02, -2.53, 10.04, 5.0, 0.34],
-    ("minutes", False): [15.24, 16.32, -1.3, 0.67],
+    ("transcript", True): [5.39, 18.17, 17.61, -3.0, -0.66, 4.54],
+    ("transcript", False): [2.86, 12.89, 21.19, -1.95, -0.65, 7.62],
+    ("minutes", True): [17.56, 3.58, -2.67, 10.28, 4.53, 0.82],
+    ("minutes", False): [15.31, 16.64, -1.37, 0.97],
 }
 # Beyond these counts of terms, nothing was measured, so length counts no further.
 TRANSCRIPT_TERMS, MINUTES_TERMS = (400, 8000), (25, 250)
