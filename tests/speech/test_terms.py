@@ -29,6 +29,7 @@ def mended(text, terms, cost=0.0):
         ("Cubectl failed.", ["kubectl"], "Kubectl failed."),
         ("Push to github now.", ["GitHub"], "Push to GitHub now."),
         ("We will do it.", ["Will", "IT"], "We will do it."),
+        ("A long-term plan.", ["Long-term"], "A long-term plan."),
         ("Two widgets broke.", ["widget"], "Two widgets broke."),
         ("Try IPv4 first.", ["IPv6"], "Try IPv4 first."),
         ("Ask John and Jon.", ["John", Term(text="Jon", heard_as=["John"])], "Ask John and Jon."),
@@ -51,6 +52,21 @@ def test_the_audio_decides_unless_a_taught_name_was_groped_for():
 def test_a_name_that_was_clearly_inflected_stays():
     assert find_trials(heard("Pozvi Evu", confidence=0.95), [Term(text="Eva")]) == []
     assert len(find_trials(heard("Pozvi Evu", confidence=0.5), [Term(text="Eva")])) == 1
+
+
+@pytest.mark.parametrize(
+    ("said", "name", "confidence", "written"),
+    [
+        ("Jen", "Jane", 1.0, "Jen"),
+        ("Hannah", "Anna", 0.97, "Hannah"),
+        ("Monday", "Mandy", 0.95, "Monday"),
+        ("Jen", "Jane", 0.5, "Jane"),
+        ("Catherine", "Katherine", 1.0, "Katherine"),
+    ],
+)
+def test_a_name_that_was_heard_clearly_changes_only_its_spelling(said, name, confidence, written):
+    words = with_terms(heard(f"Try {said}", confidence), [Term(text=name)], lambda trial: 6)
+    assert words[1].text == written
 
 
 def test_a_term_of_two_words_shares_the_time_of_what_it_replaces():

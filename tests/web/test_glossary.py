@@ -1,5 +1,6 @@
 from minutebook.meeting import Meeting, Word
 from minutebook.store import glossary
+from tests.support.links import ask, tokens
 from tests.support.speech import blocks, sample_tracks
 
 
@@ -65,3 +66,7 @@ def test_the_recognizer_is_given_the_terms_and_its_doubts_are_kept(desk):
     [typed] = desk.say("Typed.")
     doubts = desk.request("POST", "/doubts", {"ids": ["1", typed, "none"]})
     assert doubts == {"lines": {"1": [["Kea", True], ["Zed", False]]}}
+    desk.request("PATCH", "/utterances/1", {"text": "kea!", "based_on": "Kea Zed"})
+    assert desk.request("POST", "/doubts", {"ids": ["1"]}) == doubts
+    told = ask(desk, tokens(desk)["read"], "POST", "/doubts", json={"ids": ["1"]})
+    assert told.json == {"lines": {"1": [["Kea", True]]}}

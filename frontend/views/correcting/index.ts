@@ -17,7 +17,8 @@ export function mountCorrecting(session: Session, transcript: PadEditor, minutes
   new Offer(session, editors, new Doubts(session, transcript));
   for (const editor of editors) forgetUndoOnRestore(session, editor);
 
-  addTool("Find", "Search the transcript and the minutes, or replace", () => find.open());
+  const orReplace = session.role === "read" ? "" : ", or replace";
+  addTool("Find", `Search the transcript and the minutes${orReplace}`, () => find.open());
   addTool("Glossary", "Names and terms to listen for", () => openGlossary(session.api));
   addTool(
     "Earlier versions",

@@ -143,7 +143,7 @@ def _may_become(run: _Run, term: str, right: Sequence[_Run]) -> bool:
     heard, wanted = run.core.casefold(), term.casefold()
     if heard == wanted:
         # "github" can only be "GitHub", but "will" and "it" need not be "Will" and "IT".
-        return not (term.isupper() or term.islower() or term.istitle())
+        return not (term.isupper() or term.istitle() or term[1:] == term[1:].lower())
     # The term with an ending stays, as does one that is clearly inflected: "Evu" for "Eva".
     stem = wanted[:-1] if run.confidence >= _SURE_FROM else wanted
     has_the_term = any(word.startswith(stem) for word in heard.split())
@@ -155,11 +155,14 @@ def _may_become(run: _Run, term: str, right: Sequence[_Run]) -> bool:
 
 def _trial(run: _Run, term: str, *, is_taught: bool) -> Trial:
     allowance = min(len(term), _MOST_LETTERS) * _FOR_A_LETTER + is_taught * _IF_TAUGHT
-    allowance += _IF_A_NAME * (run.is_name and not term.islower())
+    alike = likeness([run.core], [term])[0, 0]
+    # A name that was heard clearly and sounds different is someone else's: "Jen" beside "Jane".
+    is_other = run.confidence >= _SURE_FROM and alike < 1 and not is_taught
+    allowance += _IF_A_NAME * (run.is_name and not is_other and not term.islower())
     # The recognizer cannot score "Siobhan" by its sound. Where it gropes for a name, and a person
     # has said which name that is, it is not asked.
     gropes = run.confidence < _SURE_FROM and (run.is_name or run.after - run.first > 1)
-    if is_taught and gropes and likeness([run.core], [term])[0, 0] >= _LEAST_FOR_A_NAME:
+    if is_taught and gropes and alike >= _LEAST_FOR_A_NAME:
         allowance = math.inf
     if run.opens and term.islower() and run.core[0].isupper():
         term = term.capitalize()

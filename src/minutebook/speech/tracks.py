@@ -30,7 +30,7 @@ def speaker_of(file_name: str) -> str:
 
 
 def _space_at_capital(joint: re.Match[str]) -> str:
-    before, after = joint.string[joint.start() - 1 : joint.start() + 1]
+    before, after = joint.string[joint.start() - 1], joint.string[joint.start()]
     return " " if before.islower() and after.isupper() else ""
 
 

@@ -12,12 +12,12 @@ from minutebook.meeting import Term
 from minutebook.pads.document import PAD_NAMES, PadName
 from minutebook.pads.moments import Change
 from minutebook.speech.seeds import LONGEST_TERM
-from minutebook.store import doubts, glossary, moments, recovery
+from minutebook.store import doubts, glossary, links, moments, recovery
 from minutebook.store.book import find_meeting
 from minutebook.store.review import review_if_edited
 from minutebook.store.tables.corrections import MomentRow
 from minutebook.web.bodies import MAX_SEQ, Body, Name
-from minutebook.web.context import instance
+from minutebook.web.context import bearer, instance
 from minutebook.web.operations import operation
 
 MOMENTS_A_PAGE = 100
@@ -123,8 +123,10 @@ def remove_term(meeting_id: str, body: KnownTerm) -> None:
 @operation(role="read")
 def read_doubts(meeting_id: str, body: Lines) -> Doubts:
     """The words of these lines as they were heard, each with whether it is in doubt."""
+    review_if_edited(instance().store, meeting_id)
     with instance().store.database.read() as session:
-        return {"lines": doubts.heard(session, meeting_id, body.ids)}
+        is_reader = links.role_of(session, meeting_id, bearer()) not in ("edit", "owner")
+        return {"lines": doubts.heard(session, meeting_id, body.ids, standing_only=is_reader)}
 
 
 @routes.get("/moments/<id:pad>")
