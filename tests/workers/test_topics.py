@@ -120,7 +120,7 @@ def test_a_choice_made_during_a_look_is_not_undone_by_it(meeting, monkeypatch):
 
 
 def test_an_agenda_given_late_takes_the_points(desk):
-    say(desk, *ROOF)
+    say(desk, "Ada: Let's start with the roof.", *ROOF)
     say(desk, "Ada: Next item, the summer fair.", *FAIR)
     assert desk.json()["topics"][1]["title"] == "Summer fair"
     desk.request("PATCH", "", {"agenda": ["Budget", "Summer fair", "Roof repairs"]})

@@ -11,20 +11,18 @@ from minutebook.minutes.chat_summarizer import ChatSummarizer
 from minutebook.minutes.embedding import Embedder
 from minutebook.minutes.judge import Judge
 from minutebook.minutes.outcomes.memo import Memo
-from minutebook.minutes.passages import count_words
 from minutebook.minutes.points import Writer
 from minutebook.minutes.topics import agenda, keeping, notes
 from minutebook.minutes.topics.chatting import Wording
 from minutebook.minutes.topics.grouping import FEWEST_SUBTOPIC_WORDS, Group, Grouper
 from minutebook.minutes.topics.meaning import Meanings
 from minutebook.minutes.topics.notes import Note, Sentence, Sentences
+from minutebook.minutes.topics.overview import overview
 from minutebook.minutes.topics.sections import owners, places_of, sections
 from minutebook.minutes.topics.turns import Break, Turn, cut_turns
 
 # Raise it when the weights or the rules change, so that nothing stale is remembered.
 MEMO_VERSION = "2"
-# Of the overview's words, these go to naming the topics that no sentence of it is about.
-OTHER_TOPICS_WORDS = 35
 QUOTED_FROM_LINES = 100
 
 
@@ -101,7 +99,9 @@ class _Arrangement:
             for sentence in self.sentences.of(point):
                 topic_id = point.topic if point.moved else owner.get(sentence.place)
                 offered.setdefault(topic_id, []).append(sentence)
-        self._sum_up({g: self._note(g, below[g], offered.get(g.topic.id, [])) for g in groups})
+        written = {g: self._note(g, below[g], offered.get(g.topic.id, [])) for g in groups}
+        if not meeting.overview_edited:
+            meeting.overview, meeting.overview_sources = overview(written, self.wording)
 
     def _group(
         self,
@@ -212,38 +212,6 @@ class _Arrangement:
         topic.sources = [id_ for id_ in topic.sources if id_ in self.sentences.places]
         own = Point(id="", text=topic.summary, sources=topic.sources or note.sources)
         return Note(self.sentences.of(own), note.parts)
-
-    def _sum_up(self, written: dict[Group, Note]) -> None:
-        meeting = self.meeting
-        if meeting.overview_edited:
-            return
-        found = {g: note for g, note in written.items() if note.sentences}
-        offered = [sentence for note in found.values() for sentence in note.sentences]
-        for room in (notes.OVERVIEW_WORDS, notes.OVERVIEW_WORDS - OTHER_TOPICS_WORDS):
-            note = notes.merge(list(found.values()), room)
-            rest = [g for g, own in found.items() if not {*own.sources} & {*note.sources}]
-            if len(rest) < 2:
-                break
-        _, note = self.wording.reword(note, offered, room)
-        rest = [g for g, own in found.items() if not {*own.sources} & {*note.sources}]
-        named = _spread([g for g in rest if g.turns], notes.OVERVIEW_WORDS - note.words - 2)
-        titles = "; ".join(group.topic.title for group in named)
-        lead = "Also discussed: " if self.sentences.meanings.is_english else "+ "
-        meeting.overview = f"{note.text} {lead}{titles}.".strip() if named else note.text
-        meeting.overview_sources = note.sources + [found[group].sources[0] for group in named]
-
-
-def _spread(groups: Sequence[Group], room: int) -> list[Group]:
-    """As many as have their titles fit: the longest talk of each part of the meeting."""
-    for count in range(min(len(groups), room), 0, -1):
-        parts = [
-            groups[len(groups) * n // count : len(groups) * (n + 1) // count] for n in range(count)
-        ]
-        named = [max(part, key=lambda g: sum(turn.words for turn in g.turns)) for part in parts]
-        titles = " ".join(group.topic.title for group in named)
-        if max(count_words(titles), len(titles.split())) <= room:
-            return named
-    return []
 
 
 def _runs(turns: Sequence[Turn]) -> list[tuple[int, int]]:

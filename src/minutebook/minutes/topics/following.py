@@ -20,6 +20,7 @@ TITLE_SPOKEN = 0.3
 OFF_AGENDA = 0.12
 CHANGE = {Break.NONE: 0.6, Break.FAINT: 0.12, Break.SUBTOPIC: 0.12, Break.TOPIC: -0.08}
 JUMP = 0.17
+LONG_TURNS, LONG_JUMP, LONG_CHANGE = 80, 0.7, 0.4
 ASIDE = 0.12
 ANNOUNCED = 0.45
 # A subject that is given as a topic opens counts for or against each item.
@@ -43,7 +44,10 @@ def follow(
     last_item = np.concatenate([np.arange(count), np.arange(-1, count)])
     on_item = np.arange(2 * count + 1) < count
     step = last_item[None] - last_item[:, None]
-    jumps = np.where(step == 1, 0, np.where(step == 0, JUMP / 2, JUMP))
+    # Over many turns, slight likenesses add up, so the agenda's order must count for more.
+    length = min(1.0, len(turns) / LONG_TURNS) ** 2
+    jump = JUMP + LONG_JUMP * length
+    jumps = np.where(step == 1, 0, np.where(step == 0, JUMP / 2, jump))
     costs = np.where(on_item[None], jumps, np.where(step == 0, ASIDE, CERTAIN))
     same = np.eye(len(on_item), dtype=bool)
     totals = np.where(last_item == -1, 0, -CERTAIN)
@@ -52,7 +56,8 @@ def follow(
         said = turn.announced
         named = chosen.get(at, named_item(said, items, meanings.language) if said else None)
         gain = np.concatenate([gains[at], np.full(count + 1, OFF_AGENDA * _weight(turn))])
-        moves = np.where(same, 0, -costs - CHANGE[turn.opens])
+        change = CHANGE[turn.opens] + LONG_CHANGE * length * (turn.opens < Break.TOPIC)
+        moves = np.where(same, 0, -costs - change)
         if named is not None:
             gain[named] += CERTAIN
             # An item is announced as it begins, though its number may be said again.

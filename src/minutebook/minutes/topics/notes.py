@@ -23,7 +23,6 @@ from minutebook.minutes.words import sentences
 
 SUBTOPIC_WORDS = 40
 TOPIC_WORDS = 60
-OVERVIEW_WORDS = 120
 SAME_SENTENCE = 0.8
 SAME_OF_ONE_LINE = 0.55
 QUOTATION_MERIT = 0.7
@@ -78,7 +77,7 @@ class Sentences:
         text = f"{text}." if text[-1:].isalnum() or text.endswith(")") else text
         words, exact = self.meanings.memo.get(
             ("sentence", text),
-            lambda: [max(count_words(text), len(text.split())), bool(numbers(text) or dates(text))],
+            lambda: [length(text), bool(numbers(text) or dates(text))],
         )
         merit *= (QUOTATION_MERIT if "“" in text else 1) * (1.15 if exact else 1)
         place, vector = self.places[sources[0]], self.meanings.of(text)
@@ -113,6 +112,11 @@ class Sentences:
         said = [(line.id, line.speaker, line.text) for line in lines]
         found = self.meanings.memo.get(("quoted", said), best)
         return [self.make(text, list(dict.fromkeys(sources))) for text, sources in found]
+
+
+def length(text: str) -> int:
+    """In words, however they are counted."""
+    return max(count_words(text), len(text.split()))
 
 
 def select(offered: Sequence[Sentence], parts: list[tuple[Vectors, float]], room: float) -> Note:
