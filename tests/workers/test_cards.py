@@ -6,6 +6,7 @@ from minutebook.meeting import Meeting
 from minutebook.store import board, cards
 from minutebook.store.jobs import Queue
 from minutebook.store.tables import JobRow
+from tests.support.importing import import_json
 
 CASTLE = "We could hire a bouncy castle for the fair."
 IDEAS = [
@@ -219,3 +220,12 @@ def test_cards_come_back_from_meeting_json(desk):
     first, second = (card["connections"][0] for card in found.values() if card["text"] == "Own")
     assert first != second
     assert found[first]["text"] == found[second]["text"]
+
+
+def test_an_agenda_card_that_was_removed_stays_so_after_an_import(desk):
+    desk.request("PUT", "/agenda", {"text": "Roof\nGate"})
+    desk.request("PATCH", "/cards/c2", {"removed": True})
+    say(desk, 0, FACT)
+    exported = desk.json()
+    desk.new_meeting()
+    assert [card["text"] for card in import_json(desk, exported)["cards"]] == ["Roof"]

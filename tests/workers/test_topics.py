@@ -4,6 +4,7 @@ from minutebook.meeting import Meeting
 from minutebook.store import topics
 from minutebook.store.tables.topics import TopicMemoRow
 from minutebook.workers import topics as worker
+from tests.support.importing import import_json
 from tests.support.person import Person
 from tests.support.topics import AGENDA, BUDGET, FAIR, MORE_ROOF, ROOF, as_posted
 
@@ -101,6 +102,28 @@ def test_a_persons_choices_stand(meeting):
     assert filed(meeting)[0] == ("p1", "t1")
     assert "stalls" in topic(meeting, "t2")["summary"]
     assert "stalls" in meeting.json()["overview"]
+
+
+def test_a_deleted_point_does_not_return_as_a_quotation_even_after_an_import(meeting):
+    assert "leaking" in meeting.json()["overview"]
+    meeting.request("DELETE", "/points/p1", {"based_on": meeting.texts("points")[0]})
+    meeting.wait(4)
+    exported = meeting.json()
+    meeting.new_meeting()
+    import_json(meeting, exported)
+    say(meeting, "Ada: Item three.", *BUDGET)
+    for whole in (exported, meeting.json()):
+        assert whole["topics"][0]["summary"] == ""
+        assert "stalls" in whole["overview"]
+        assert "roof" not in whole["overview"]
+
+
+def test_a_persons_overview_stops_citing_a_deleted_line(meeting):
+    meeting.request("PUT", "/overview", {"text": "Mine."})
+    assert "1" in meeting.json()["overview_sources"]
+    meeting.request("DELETE", "/utterances/1", {"based_on": meeting.texts("utterances")[0]})
+    meeting.wait(4)
+    assert meeting.json()["overview_sources"] == ["5"]
 
 
 def test_a_choice_made_during_a_look_is_not_undone_by_it(meeting, monkeypatch):

@@ -156,7 +156,11 @@ def restore(book: Book, meeting: Meeting) -> None:
         others = dict.fromkeys(new_id[other] for other in card.connections if other in new_id)
         row.connections = [other for other in others if other != card_id]
         book.session.add(row)
+    had = {row.id for row in all_cards(book)}
     follow_agenda(book)
+    # A file that has a board, and no card for an item, had that card removed.
+    for row in all_cards(book) if cards else ():
+        row.deleted = row.deleted or (row.id not in had and row.written in unclaimed)
 
 
 def _restored_ids(cards: Sequence[Card], taken: set[str]) -> Iterator[str]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import select
+
 from minutebook.errors import InputError, NotFoundError
 from minutebook.meeting import Choice, Meeting, Topic
 from minutebook.minutes.topics import agenda, keeping
@@ -9,7 +11,8 @@ from minutebook.pads.lines import one_line
 from minutebook.store import cards, edits, filing, outline, points
 from minutebook.store.book import Book
 from minutebook.store.review import review
-from minutebook.store.tables import PointRow
+from minutebook.store.tables import OutcomeRow, PointRow, UtteranceRow
+from minutebook.store.tables.media import RESTORED
 
 MOST_ITEMS = 100
 MOST_SUBITEMS = 300
@@ -107,6 +110,19 @@ def move_point(book: Book, point_id: str, topic_id: str | None) -> None:
         point.topic = _find(outline.topics(book), topic_id).id
         filing.gather(book, moved=point)
     outline.look_again(book)
+
+
+def struck_lines(book: Book) -> set[str]:
+    """The talk of the points, decisions and actions that people have taken out of the minutes."""
+    own = {"meeting_id": book.meeting.id}
+    passages = book.session.scalars(select(PointRow.passage).filter_by(**own, deleted=True)).all()
+    dismissed = book.session.scalars(
+        select(OutcomeRow.sources).filter_by(**own, deleted=True)
+    ).all()
+    # An imported file does not say what was taken out, only what its notes cite.
+    restored = select(UtteranceRow.id).filter_by(**own, point_id=RESTORED)
+    cited = {id_ for topic in keeping.walk(outline.topics(book)) for id_ in topic.sources}
+    return (set(book.session.scalars(restored)) - cited).union(*passages, *dismissed)
 
 
 def accept(book: Book, arranged: Meeting) -> None:

@@ -43,11 +43,12 @@ def arrange_topics(store: Store, meeting_id: str, models: Models) -> float | Non
         meeting, model, seen = views.whole(book), book.meeting.model, outline.fields(book)
         query = select(TopicMemoRow.key, TopicMemoRow.value).filter_by(meeting_id=meeting_id)
         stored = {key: json.loads(value) for key, value in book.session.execute(query)}
+        struck = topics.struck_lines(book)
     # Only a chat model has a part in this, so no other is waited for.
     writer = models.writer_named(model) if model.startswith(PREFIX) else None
     remembered = _Remembered(stored)
     try:
-        arranged = with_topics(meeting, models.embedder, writer, models.judge, remembered)
+        arranged = with_topics(meeting, models.embedder, writer, models.judge, remembered, struck)
     except _StepOverError:
         arranged = None
     with store.write(meeting_id) as book:

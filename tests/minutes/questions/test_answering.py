@@ -149,3 +149,10 @@ def test_the_last_minutes_go_by_times_or_else_by_words():
 def test_an_empty_or_endless_question_is_refused(question):
     with pytest.raises(InputError, match="question"):
         checked_question(question)
+
+
+def test_a_figure_that_was_put_right_later_is_not_the_answer():
+    later = "Cora: Sorry, I misread it. It's actually 710 euros for the pump, not 640."
+    answer = ask("How much does the pump cost?", [*ALLOTMENTS, later])
+    assert "710" in answer.text
+    assert answer.sources[0] == str(len(ALLOTMENTS) + 1)

@@ -52,6 +52,7 @@ def test_the_words_after_it_may_name_the_item(text, subject, returns):
         "I sold item 3 in the catalogue.",
         "Next week we meet at nine.",
         "Next, you click on the menu.",
+        "Right, the roof is old.",
         "He went back to Leeds.",
     ],
 )

@@ -73,6 +73,19 @@ def test_talk_is_filed_under_an_agenda_unannounced_and_out_of_order():
     assert [topic_of[id_] for id_ in ("p2", "p10", "p17")] == ["t3", "t2", "t1"]
 
 
+def test_an_item_is_turned_to_by_its_name_alone():
+    said = [ROOF[0], "Ada: Right, the summer fair. Ben?", "Ben: We need a few more helpers."]
+    found = arranged(meeting_of(*said, agenda=["Roof", "Summer fair"]))
+    assert outline(found) == [("Roof", "1-1"), ("Summer fair", "2-3")]
+
+
+def test_the_overview_leaves_out_a_figure_that_was_put_right():
+    later = "Ben: Sorry, the roofer wants 2,900 pounds, not 2,400."  # too short for a point
+    overview = arranged(meeting_of(*ROOF, "Ada: Next item, the fair.", *FAIR, later)).overview
+    assert "2,900" in overview
+    assert "quoted 2,400" not in overview
+
+
 def test_what_fits_no_item_opens_a_topic():
     said = [
         *ROOF,

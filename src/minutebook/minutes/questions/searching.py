@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minutebook.minutes.questions.reading import Question
-from minutebook.minutes.questions.threads import followed, has_what_is_wanted, only_names
+from minutebook.minutes.questions.threads import followed, has_what_is_wanted, only_names, put_right
 from minutebook.minutes.selecting import Pick
 from minutebook.minutes.talk import Embed, Talk, key, searchable_words
 
@@ -43,11 +43,11 @@ def search(question: Question, talk: Talk, embed: Embed, settled: Collection[int
         return Found()
     best = max(ranking.bearing[ranking.places])
     first, *others = ranking.places
-    told, related = [followed(talk, first, question, settled)], []
+    told, related = [put_right(talk, followed(talk, first, question, settled))], []
     # A date, a figure or a name takes one sentence.
     most = 1 if question.is_pointed else MOST_TOLD
     for place in others:
-        pick = followed(talk, place, question, settled)
+        pick = put_right(talk, followed(talk, place, question, settled))
         is_new = not any(set(pick.excerpt).intersection(each.excerpt) for each in told)
         if is_new and len(told) < most and ranking.bearing[place] >= TOLD_SHARE * best:
             told.append(pick)

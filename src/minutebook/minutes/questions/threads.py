@@ -8,6 +8,7 @@ from dataclasses import replace
 from minutebook.minutes.facts import dates, numbers
 from minutebook.minutes.questions.reading import Question, Want
 from minutebook.minutes.selecting import Pick
+from minutebook.minutes.superseding import supersedes
 from minutebook.minutes.talk import Talk
 
 REPLY_STATEMENTS = 4
@@ -82,6 +83,15 @@ def followed(talk: Talk, place: int, question: Question, settled: Collection[int
     first, second = (talk.picks[each] for each in sorted((place, sequels[0])))
     excerpt = tuple(dict.fromkeys((*first.excerpt, *second.excerpt)))
     return replace(talk.picks[sequels[0]], excerpt=excerpt)
+
+
+def put_right(talk: Talk, pick: Pick) -> Pick:
+    """The find, or the last statement that gives its date or figure anew, however much later."""
+    if talk.is_english:
+        for later in talk.picks[talk.places_of_line[pick.statement.sources[0]][0] :]:
+            if later.weight > -math.inf and not later.statement.is_question:
+                pick = later if supersedes(later.statement.text, pick.statement.text) else pick
+    return pick
 
 
 def _thread(talk: Talk, place: int) -> list[int]:

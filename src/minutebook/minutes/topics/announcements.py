@@ -55,7 +55,10 @@ _PHRASES = {
         r"|(?:next|lastly)(?=[,:] (?:the [\w ]+|\w+)[.?,]?$)"
         r"|next(?= is )|(?=any other business|aob\b))",
         back=r"(?:back (?:to|on)|revisit|return(?:ing)? to"
-        r"|one more (?:thing|point|question) (?:on|about)|about(?= the [\w ]{3,30},))",
+        r"|one more (?:thing|point|question) (?:on|about)|about(?= the [\w ]{3,30},)"
+        # A heading on its own: "Right, the open day."
+        r"|(?:(?<=^right, )|(?<=^okay, )|(?<=^now, )|(?<=^alright, ))the"
+        r"(?=(?: (?!(?:is|are|was|were|has|one)\b)[\w'-]+){1,3}[.:]))",
         links="on the (?:agenda|list)|of the agenda|is|was|now|then|today|tonight|please|which|that"
         "|that's|about",
     ),

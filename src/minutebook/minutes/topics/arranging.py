@@ -1,7 +1,7 @@
 """Arranges a meeting by subject, for the worker and the commands alike."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
@@ -32,11 +32,12 @@ def with_topics(
     writer: Writer | None = None,
     judge: Judge | None = None,
     remembered: dict[str, Any] | None = None,
+    struck: Collection[str] = (),
 ) -> Meeting:
     """The meeting with its topics, notes and overview made anew, and its points in their order.
 
     Whatever a person chose or wrote stands. With what an earlier call `remembered`, the models
-    read only what is new.
+    read only what is new. No note quotes the lines that people have `struck` from the minutes.
     """
     meeting = meeting.model_copy(
         update={
@@ -46,7 +47,9 @@ def with_topics(
     )
     memo = Memo({} if remembered is None else remembered, f"{MEMO_VERSION} {meeting.language}")
     lines = [line for line in meeting.utterances if line.kind != "gap"]
-    sentences = Sentences(lines, places_of(lines), Meanings(embedder, meeting.language, memo))
+    meanings = Meanings(embedder, meeting.language, memo)
+    reworded = (id_ for point in meeting.points if point.edited for id_ in point.sources)
+    sentences = Sentences(lines, places_of(lines), meanings, {*struck, *reworded})
     chat = writer.chat if isinstance(writer, ChatSummarizer) else None
     _Arrangement(meeting, sentences, Wording(chat, judge, sentences)).make()
     memo.drop_unused()
@@ -210,7 +213,7 @@ class _Arrangement:
             topic.summary, topic.sources = note.text, note.sources
             return note
         topic.sources = [id_ for id_ in topic.sources if id_ in self.sentences.places]
-        own = Point(id="", text=topic.summary, sources=topic.sources or note.sources)
+        own = Point(id="", text=topic.summary, sources=topic.sources or note.sources, edited=True)
         return Note(self.sentences.of(own), note.parts)
 
 

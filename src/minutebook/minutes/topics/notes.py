@@ -5,8 +5,9 @@ has been checked, cites its lines, and changes when they do.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from minutebook.minutes.passages import count_words
 from minutebook.minutes.quoting import quote
 from minutebook.minutes.selecting import ranked
 from minutebook.minutes.statements import statements
+from minutebook.minutes.superseding import corrects, supersedes
 from minutebook.minutes.topics.meaning import Meanings, unit
 from minutebook.minutes.words import sentences
 
@@ -72,6 +74,7 @@ class Sentences:
     lines: Sequence[Utterance]
     places: Mapping[str, int]
     meanings: Meanings
+    unquotable: Container[str]
 
     def make(self, text: str, sources: list[str], merit: float = 1.0) -> Sentence:
         text = f"{text}." if text[-1:].isalnum() or text.endswith(")") else text
@@ -96,11 +99,13 @@ class Sentences:
             ("point", item.text, [(line.id, line.text) for line in cited]),
             lambda: list(_cited_apart(item.text, cited, self.meanings.language)),
         )
-        return [self.make(text, sources) for text, sources in parts]
+        made = [self.make(text, sources) for text, sources in parts]
+        return made if item.edited else self._put_right(made)
 
     def quoted(self, lines: Sequence[Utterance]) -> list[Sentence]:
         """The weightiest thing said, for talk that gave no point."""
         language = self.meanings.language
+        lines = [line for line in lines if line.id not in self.unquotable]
 
         def best() -> list[tuple[str, list[str]]]:
             return [
@@ -111,7 +116,31 @@ class Sentences:
 
         said = [(line.id, line.speaker, line.text) for line in lines]
         found = self.meanings.memo.get(("quoted", said), best)
-        return [self.make(text, list(dict.fromkeys(sources))) for text, sources in found]
+        return self._put_right([self.make(text, list(dict.fromkeys(ids))) for text, ids in found])
+
+    def _put_right(self, made: list[Sentence]) -> list[Sentence]:
+        """One whose date or figure was corrected later gives way to the words that did so."""
+        for place, text in self._corrections:
+            line_id = self.lines[place].id
+            made = [
+                replace(self.make(text, [line_id]), place=each.place)
+                if self.places[each.sources[0]] < place
+                and line_id not in each.sources
+                and supersedes(text, each.text)
+                else each
+                for each in made
+            ]
+        return made
+
+    @cached_property
+    def _corrections(self) -> list[tuple[int, str]]:
+        return [
+            (place, quote([statement]))
+            for place, line in enumerate(self.lines if self.meanings.is_english else ())
+            if corrects(line.text) and line.id not in self.unquotable
+            for statement in statements([line], "en")
+            if corrects(statement.text) and not statement.is_question
+        ]
 
 
 def length(text: str) -> int:
