@@ -22,7 +22,7 @@ from minutebook.minutes.topics.sections import owners, places_of, sections
 from minutebook.minutes.topics.turns import Break, Turn, cut_turns
 
 # Raise it when the weights or the rules change, so that nothing stale is remembered.
-MEMO_VERSION = "2"
+MEMO_VERSION = "3"
 QUOTED_FROM_LINES = 100
 
 
@@ -103,7 +103,10 @@ class _Arrangement:
                 topic_id = point.topic if point.moved else owner.get(sentence.place)
                 offered.setdefault(topic_id, []).append(sentence)
         written = {g: self._note(g, below[g], offered.get(g.topic.id, [])) for g in groups}
-        if not meeting.overview_edited:
+        if meeting.overview_edited:
+            places = self.sentences.places
+            meeting.overview_sources = [id_ for id_ in meeting.overview_sources if id_ in places]
+        else:
             meeting.overview, meeting.overview_sources = overview(written, self.wording)
 
     def _group(
