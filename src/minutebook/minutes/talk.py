@@ -14,6 +14,7 @@ from minutebook.minutes.embedding import Vectors
 from minutebook.minutes.passages import close_passages, count_words
 from minutebook.minutes.selecting import Pick, ranked
 from minutebook.minutes.statements import Statement, statements
+from minutebook.minutes.superseding import corrects, supersedes
 from minutebook.minutes.words import UNSPACED, base_language, stem
 
 Embed = Callable[[Sequence[str]], Vectors]
@@ -95,6 +96,25 @@ class Talk:
     @cached_property
     def speakers(self) -> list[str]:
         return [name for name in dict.fromkeys(p.statement.speaker for p in self.picks) if name]
+
+    def correction_of(self, text: str, after: int) -> Pick | None:
+        """The last word on its date or figure, if a statement after that place gives it anew."""
+        found = None
+        for place in self._corrections:
+            later = self.picks[place]
+            if place > after and supersedes(later.statement.text, text):
+                found, text = later, later.statement.text
+        return found
+
+    @cached_property
+    def _corrections(self) -> list[int]:
+        return [
+            place
+            for place, pick in enumerate(self.picks if self.is_english else ())
+            if pick.weight > -math.inf
+            and not pick.statement.is_question
+            and corrects(pick.statement.text)
+        ]
 
     def rarity(self, term: str) -> float:
         """BM25's inverse document frequency, over stretches."""

@@ -57,6 +57,13 @@ def test_a_figure_may_be_written_otherwise_than_it_was_said():
     assert [line.id for line in compared(written, said).a.unsupported] == ["2"]
 
 
+def test_a_point_whose_figure_was_put_right_later_is_listed():
+    said = transcript(["Ada: The insurance is 610 pounds.", "Ada: Insurance is 680, not 610."])
+    point = Point(id="p1", text="The insurance is 610 pounds.", sources=["1"])
+    (listed,) = compared(Meeting(points=[point]), said).a.unsupported
+    assert (listed.reason, listed.nearest) == ("changed", ["2"])
+
+
 def test_the_false_sentence_of_a_line_is_named():
     line = f"{NOTES[2]} The greenhouse was sold."
     (listed,) = compared(minutes(line), transcript(ALLOTMENTS)).a.unsupported

@@ -59,7 +59,10 @@ class Support:
 
     def doubt(self, sentence: str, claim: Claim) -> Doubt | None:
         talk = self._talk
-        cited = self._said({p for id_ in claim.sources for p in talk.places_of_line.get(id_, ())})
+        places = {p for id_ in claim.sources for p in talk.places_of_line.get(id_, ())}
+        cited = self._said(places)
+        if places and (correction := talk.correction_of(sentence, max(places))):
+            return Doubt("changed", lines_of([correction.statement]))
         if " ".join(words(sentence)) in self._verbatim:
             return None
         # The machine's own sentence has been before the judge, and follows its lines.

@@ -8,7 +8,6 @@ from dataclasses import replace
 from minutebook.minutes.facts import dates, numbers
 from minutebook.minutes.questions.reading import Question, Want
 from minutebook.minutes.selecting import Pick
-from minutebook.minutes.superseding import supersedes
 from minutebook.minutes.talk import Talk
 
 REPLY_STATEMENTS = 4
@@ -87,11 +86,8 @@ def followed(talk: Talk, place: int, question: Question, settled: Collection[int
 
 def put_right(talk: Talk, pick: Pick) -> Pick:
     """The find, or the last statement that gives its date or figure anew, however much later."""
-    if talk.is_english:
-        for later in talk.picks[talk.places_of_line[pick.statement.sources[0]][0] :]:
-            if later.weight > -math.inf and not later.statement.is_question:
-                pick = later if supersedes(later.statement.text, pick.statement.text) else pick
-    return pick
+    said = pick.statement
+    return talk.correction_of(said.text, talk.places_of_line[said.sources[0]][0]) or pick
 
 
 def _thread(talk: Talk, place: int) -> list[int]:
