@@ -16,6 +16,8 @@ from minutebook.minutes.superseding import supersedes
         ("The rent is 680 pounds.", "The rent is 680 pounds, not 610.", False),
         ("Ben will call on Friday.", "Ben will paint on Monday instead.", False),
         ("The first quote is 850 pounds.", "The other quote is 900 pounds.", False),
+        ("It scored three point one.", "Let's add one instead of three.", False),
+        ("The error is 40 percent.", "The error is 16 with tea instead of coffee.", False),
         ("The fair has 12 stalls.", "The fair has moved to July.", False),
     ],
 )

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from minutebook.minutes.content import terms
 from minutebook.minutes.facts import dates, numbers
+from minutebook.minutes.words import words
 
 _CORRECTING = re.compile(
     r"\b(?:instead|actually|after all|correction|I meant|rather than|make that"
@@ -30,19 +31,19 @@ def supersedes(later: str, earlier: str) -> bool:
         return False
     (new, own), (old, other) = _read(_REJECTED.sub("", later)), _read(earlier)
     rejected, _ = _read(" ".join(_REJECTED.findall(later)))
-    shared = len(own & other)
-    if any(rejected):
-        return shared > 0 and any(
-            a & b and not c & b for a, b, c in zip(rejected, old, new, strict=True)
-        )
+    shared, fewest = len(own & other), min(len(own), len(other))
+    if not shared or 2 * shared < fewest:
+        return False
+    if _REJECTED.search(later):
+        return any(a & b and not c & b for a, b, c in zip(rejected, old, new, strict=True))
     differs = any(a - b and b - a for a, b in zip(new, old, strict=True))
-    return differs and 2 * shared > min(len(own), len(other))
+    return differs and 2 * shared > fewest
 
 
 @lru_cache(maxsize=4096)
 def _read(text: str) -> tuple[tuple[set[str], set[str]], set[str]]:
     """Its numbers and its dates, and the terms of what they are said of."""
     text = _CORRECTING.sub("", _FRAME.sub("", text))
-    figures = set(numbers(text)) - {"1"}, set(dates(text))
-    subject = terms(text, "en") - terms(" ".join((_UNITS, *figures[1])), "en")
-    return figures, {term for term in subject if not numbers(term)}
+    figures = set(numbers(text)) - {"1", "2"}, set(dates(text))  # as in "this one", "a second"
+    plain = " ".join(word for word in words(text) if not numbers(word))
+    return figures, terms(plain, "en") - terms(" ".join((_UNITS, *figures[1])), "en")
