@@ -3,13 +3,18 @@
 import secrets
 import time
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from minutebook.store import links, outcomes
 from minutebook.store.book import Book
+from minutebook.store.database import run
 from minutebook.store.jobs import Kind, Queue, schedule
 from minutebook.store.tables import MeetingRow, TurnRow
+
+_VERSIONS = select(MeetingRow.id, MeetingRow.version).where(
+    MeetingRow.id.in_(bindparam("meetings", expanding=True))
+)
 
 
 def create(
@@ -34,8 +39,7 @@ def create(
 
 
 def versions(session: Session, meeting_ids: list[str]) -> dict[str, int]:
-    query = select(MeetingRow.id, MeetingRow.version).where(MeetingRow.id.in_(meeting_ids))
-    return {row.id: row.version for row in session.execute(query)}
+    return {row.id: row.version for row in run(session, _VERSIONS, meetings=meeting_ids)}
 
 
 def want_model(book: Book, model: str) -> None:
