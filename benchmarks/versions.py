@@ -82,7 +82,7 @@ def measure(store, meeting_id, updates, rng):
         review(book)
 
     with timed("Reading the glossary") as book:
-        glossary.read(book.session, book.meeting)
+        glossary.read(book)
     with timed("Renaming the speaker") as book:
         speakers.rename(book, "Ada", "Ben")
     del text[:]

@@ -189,10 +189,11 @@ class MeetingPage implements Session {
   }
 
   private take(changes: Changes): void {
-    this.records.take(changes);
-    this.transcript.refresh();
-    this.minutes.refresh();
-    this.outcomes.refresh();
+    if (this.records.take(changes)) {
+      this.transcript.refresh();
+      this.minutes.refresh();
+      this.outcomes.refresh();
+    }
     showRoom(this.records);
     this.settings?.show(changes.status);
     showNotices(this.link, changes.status, this.keptOnDisk);

@@ -14,13 +14,19 @@ export class Records {
   readonly outcomes = new Map<string, Outcome>();
   /** In the order in which they first spoke, so that everyone sees the same colours. */
   speakers: string[] = [];
+  private settled = "";
 
-  take({ status, utterances, points, outcomes }: Changes): void {
+  /** Whether the panes must be drawn again. Most changes are only interim text or the delay. */
+  take({ status, utterances, points, outcomes }: Changes): boolean {
     this.status = status;
     for (const utterance of utterances) this.utterances.set(utterance.id, utterance);
     for (const point of points) this.points.set(point.id, point);
     for (const outcome of outcomes) this.outcomes.set(outcome.id, outcome);
     if (utterances.length) this.orderSpeakers();
+    const before = this.settled;
+    // Deadlines are worded from today.
+    this.settled = JSON.stringify([{ ...status, interim: 0, delay: 0 }, new Date().toDateString()]);
+    return this.settled !== before || utterances.length + points.length + outcomes.length > 0;
   }
 
   /** The utterances that are neither deleted nor withdrawn. */

@@ -2,7 +2,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minutebook.pads.document import Pads
-from minutebook.pads.lines import ids as line_ids
 from minutebook.pads.lines import marker, one_line, parse
 from minutebook.pads.versions import shown
 from tests.support.person import Person
@@ -33,7 +32,6 @@ def test_lines_cover_every_byte_once(text):
     assert edges[-1] == len(text.encode())
     ids = [line.id for line in lines if line.id]
     assert len(ids) == len(set(ids))
-    assert ids == line_ids(text.encode())
 
 
 @given(wreckage)

@@ -6,6 +6,9 @@ from functools import lru_cache
 from minutebook.minutes.lexicon import COMMON, lexicon, whole_word
 from minutebook.minutes.words import UNSPACED, base_language, stem, words
 
+# Each new point is compared with all earlier ones, and the latest talk is read at every look.
+CACHED_TEXTS = 16_384
+
 _UNSPACED_RUN = re.compile(rf"[{UNSPACED}]+")
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _GREETED = "\0"
@@ -29,17 +32,28 @@ def without_small_talk(text: str, language: str) -> str:
 
 def content_words(text: str, language: str) -> list[str]:
     """There are two in "So, we ship on Friday."."""
-    glue = lexicon(language).glue_words
-    return [word for word in words(without_small_talk(text, language)) if word not in glue]
+    return list(_content_words(text, language))
 
 
 def terms(text: str, language: str) -> set[str]:
     """What two texts on one subject have in common."""
+    return set(_terms(text, language))
+
+
+@lru_cache(CACHED_TEXTS // 4)
+def _content_words(text: str, language: str) -> tuple[str, ...]:
+    glue = lexicon(language).glue_words
+    return tuple(word for word in words(without_small_talk(text, language)) if word not in glue)
+
+
+@lru_cache(CACHED_TEXTS)
+def _terms(text: str, language: str) -> tuple[str, ...]:
     found = {stem(word) for word in content_words(_UNSPACED_RUN.sub(" ", text), language)}
     # With no spaces to go by, every pair of characters is a term. Hiragana is mostly grammar.
-    for run in _UNSPACED_RUN.findall(_HIRAGANA.sub(" ", without_small_talk(text, language))):
-        found.update(run[i : i + 2] for i in range(max(1, len(run) - 1)))
-    return found
+    if _UNSPACED_RUN.search(text):
+        for run in _UNSPACED_RUN.findall(_HIRAGANA.sub(" ", without_small_talk(text, language))):
+            found.update(run[i : i + 2] for i in range(max(1, len(run) - 1)))
+    return tuple(found)
 
 
 @lru_cache(maxsize=32)

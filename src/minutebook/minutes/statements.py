@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 from minutebook.meeting import Utterance
@@ -135,6 +136,7 @@ def _once(found: re.Match[str]) -> str:
     return found[0] if numbers(found[1]) else f"{found[1]} "
 
 
+@lru_cache(maxsize=2048)  # a passage is read again as the context of the next three
 def _written(text: str) -> str:
     """English without what only speech needs."""
     plain = _PADDING.sub("", _BROKEN_OFF.sub("", text))

@@ -1,6 +1,8 @@
 """A meeting's two pads: one Yjs document with two plain texts."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from pycrdt import Doc, Text
@@ -16,22 +18,48 @@ PadName = Literal["transcript", "minutes"]
 PAD_NAMES: tuple[PadName, ...] = ("transcript", "minutes")
 
 
+@dataclass
+class _Reading:
+    """A pad's content, and whatever has been asked of it so far."""
+
+    content: bytes
+    reader: lines.Rereader
+
+    @cached_property
+    def whole_lines(self) -> dict[str, str] | None:
+        return self.reader.texts(self.content)
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        return self.whole_lines or {line_id: line.text for line_id, line in self.lines.items()}
+
+    @cached_property
+    def lines(self) -> dict[str, Line]:
+        return {line.id: line for line in lines.parse(self.content) if line.id}
+
+
 class Pad:
     def __init__(self, text: Text, splice: Callable[[Text, Iterable[Splice]], None]) -> None:
         self._text = text
         self._splice = splice
+        self._reading = _Reading(b"", lines.Rereader())
+        self.is_read = True  # whether the document is as it was when this pad was last read
 
-    def lines(self) -> dict[str, Line]:
+    def lines(self) -> Mapping[str, Line]:
         """The lines that have a marker, by id, in order."""
-        return {line.id: line for line in lines.parse(self.content()) if line.id}
+        return self._read().lines
+
+    def texts(self) -> Mapping[str, str]:
+        """Of those lines. After a small change, this is far quicker than `lines`."""
+        return self._read().texts
 
     def ids(self) -> list[str]:
-        return lines.ids(self.content())
+        return list(self.texts())
 
     def in_order(self, line_ids: Iterable[str]) -> list[str]:
         """Those of the ids that are in the pad, in its order."""
         wanted = set(line_ids)
-        return [line_id for line_id in self.ids() if line_id in wanted]
+        return list(filter(wanted.__contains__, self.texts()))
 
     def insert(self, line_id: str, text: str, *, before: str | None = None) -> None:
         """The machine's only kind of edit. It garbles nothing: no caret rests before a marker."""
@@ -51,7 +79,8 @@ class Pad:
         self._splice(self._text, [Splice(len(self._text), 0, inserted)])
 
     def mend(self) -> None:
-        self._splice(self._text, lines.mends(lines.parse(self.content())))
+        if self._read().whole_lines is None:
+            self._splice(self._text, lines.mends(lines.parse(self.content())))
 
     def replace(self, line: Line, text: str) -> None:
         """Only for an edit relayed for a person, as is `delete`."""
@@ -66,7 +95,13 @@ class Pad:
         _check_room(len(self._text))
 
     def content(self) -> bytes:
-        return str(self._text).encode()
+        return self._read().content
+
+    def _read(self) -> _Reading:
+        if not self.is_read and (content := str(self._text).encode()) != self._reading.content:
+            self._reading = _Reading(content, self._reading.reader)
+        self.is_read = True
+        return self._reading
 
 
 class Pads:
@@ -85,6 +120,7 @@ class Pads:
 
     def replay(self, update: bytes) -> None:
         """Apply an update from the log."""
+        self.transcript.is_read = self.minutes.is_read = False
         self._doc.apply_update(update)
         self._checker.learn(update)
 
@@ -125,6 +161,7 @@ class Pads:
             change()
         finally:
             self._doc.unobserve(subscription)
+            self.transcript.is_read = self.minutes.is_read = False
         for update in self.unsaved[before:]:
             self._checker.learn(update)
 

@@ -64,12 +64,36 @@ def is_split(line_id: str) -> bool:
     return line_id.startswith("s")
 
 
-def ids(content: bytes) -> list[str]:
-    """The lines' ids in order, far quicker than `parse` gives them."""
-    found = [line_id.decode() for line_id in re.findall(_MARKER, content)]
-    if len(set(found)) == len(found):
-        return found
-    return [line.id for line in parse(content) if line.id]
+class Rereader:
+    """Reads a pad again and again, and parses only what it has not seen."""
+
+    def __init__(self) -> None:
+        self._known: dict[bytes, tuple[str, str]] = {}
+        self._content, self._texts = b"", dict[str, str]()
+
+    def texts(self, content: bytes) -> dict[str, str] | None:
+        """By id, in order. None unless each line has its LF, and a marker that no other has."""
+        if self._content and content.startswith(self._content):
+            added = Rereader().texts(content[len(self._content) :])
+            is_new = added is not None and self._texts.keys().isdisjoint(added)
+            texts = self._texts | (added or {}) if is_new else None
+        else:
+            texts = self._read(content)
+        self._content, self._texts = (content, texts) if texts else (b"", {})
+        return texts
+
+    def _read(self, content: bytes) -> dict[str, str] | None:
+        *pieces, rest = content.split(b"\n")
+        present = set(pieces)
+        for piece in self._known.keys() - present:
+            del self._known[piece]
+        for piece in present.difference(self._known):
+            line, *more = parse(piece + b"\n")
+            if more or line.id is None:
+                return None
+            self._known[piece] = (line.id, line.text)
+        texts = dict(map(self._known.__getitem__, pieces))
+        return texts if len(texts) == len(pieces) and not rest else None
 
 
 def parse(content: bytes) -> list[Line]:

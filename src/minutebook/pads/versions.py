@@ -22,14 +22,21 @@ def version_id(point_id: str, version: str) -> str:
 
 
 def shown(point_id: str, written: Mapping[str, str], lines: Mapping[str, Line]) -> Shown:
-    """`written` is what the machine wrote, by version. A point is edited if the pad differs."""
-    versions = [
-        (lines.get(version_id(point_id, version)), written[version])
-        for version in sorted(written, key=int)
-    ]
-    if edited := [line for line, text in versions if line and line.text and line.text != text]:
-        return Shown(edited, edited=True)
-    intact = [line for line, text in versions if line and line.text == text]
-    if len(intact) < len(versions):
-        return Shown([], deleted=True)
-    return Shown(intact[-1:])
+    own = [version_id(point_id, version) for version in written]
+    texts = {line_id: lines[line_id].text for line_id in own if line_id in lines}
+    line_ids, edited, deleted = shown_ids(point_id, written, texts)
+    return Shown([lines[line_id] for line_id in line_ids], edited, deleted)
+
+
+def shown_ids(
+    point_id: str, written: Mapping[str, str], texts: Mapping[str, str]
+) -> tuple[list[str], bool, bool]:
+    """The lines that show, whether the point is edited, and whether it is deleted.
+
+    `written` is what the machine wrote, by version. A point is edited if the pad differs.
+    """
+    own = {version_id(point_id, version): written[version] for version in sorted(written, key=int)}
+    differing = [line_id for line_id, text in own.items() if texts.get(line_id) != text]
+    if edited := [line_id for line_id in differing if texts.get(line_id)]:
+        return edited, True, False
+    return ([], False, True) if differing else (list(own)[-1:], False, False)

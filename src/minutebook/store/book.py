@@ -1,9 +1,11 @@
 """A meeting held open: its rows and its pads, which change together or not at all."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from pycrdt import merge_updates
@@ -17,6 +19,9 @@ from minutebook.store.tables import LineRow, MeetingRow, PadSnapshotRow, PadUpda
 
 CACHED_MEETINGS = 128
 UPDATES_PER_SNAPSHOT = 1000
+KEPT_SECONDS = 300.0  # after its last use
+
+_Kept = TypeVar("_Kept")
 
 _MEETING = select(MeetingRow).filter_by(id=bindparam("meeting"))
 # NO KEY UPDATE: a stronger lock would block foreign-key checks, and deadlock with a claim.
@@ -31,23 +36,28 @@ _UPDATES = (
 
 
 class _Replica:
-    """This process's copy of a meeting's pads. It is only a cache of the log."""
+    """This process's copy of a meeting's pads, and what else it keeps. All is only a cache."""
 
     def __init__(self, meeting_id: str) -> None:
         self.meeting_id = meeting_id
         self.lock = threading.Lock()
         self.edition = ""
+        self.kept_at = 0.0
         self.forget()
 
     def forget(self) -> None:
         self.pads = Pads()
         self.version = 0
         self.updates_since_snapshot = 0
+        self.kept: dict[type, Any] = {}
 
-    def catch_up(self, session: Session, meeting: MeetingRow) -> None:
+    def follow_edition(self, meeting: MeetingRow) -> None:
         if self.edition != meeting.edition:
             self.forget()
             self.edition = meeting.edition
+
+    def catch_up(self, session: Session, meeting: MeetingRow) -> None:
+        self.follow_edition(meeting)
         if self.version == 0 and (snapshot := session.get(PadSnapshotRow, meeting.id)):
             self.pads.replay(snapshot.data)
             self.version = snapshot.version
@@ -63,18 +73,27 @@ class Book:
         self.session = session
         self.meeting = meeting
         self._replica = replica
-        self._old_version = meeting.version
+        self.committed_version = meeting.version
 
     @cached_property
     def pads(self) -> Pads:
         self._replica.catch_up(self.session, self.meeting)
         # This transaction may have raised the version already, and may yet roll back.
-        self._replica.version = self._old_version
+        self._replica.version = self.committed_version
         return self._replica.pads
+
+    def kept(self, kind: type[_Kept]) -> _Kept:
+        """This process's one of that kind for the meeting. Between transactions, it may go."""
+        replica = self._replica
+        replica.follow_edition(self.meeting)
+        replica.kept_at = time.monotonic()
+        if kind not in replica.kept:
+            replica.kept[kind] = kind()
+        return cast(_Kept, replica.kept[kind])
 
     def announce(self) -> None:
         """Give the meeting its next version, which tells those who follow it to look."""
-        self.meeting.version = self._old_version + 1
+        self.meeting.version = self.committed_version + 1
 
     def _stamp_lines(self, *_: object) -> None:
         for row in (*self.session.new, *self.session.dirty):
@@ -105,6 +124,7 @@ class Store:
         self._replica = lru_cache(CACHED_MEETINGS)(lambda id_: held.setdefault(id_, _Replica(id_)))
 
     def forget_deleted(self) -> None:
+        """Also what is kept of meetings that have gone quiet."""
         held = {each.meeting_id: each for ref in self._held.valuerefs() if (each := ref())}
         standing = select(MeetingRow.id).filter_by(deleted=False).where(MeetingRow.id.in_(held))
         with self.database.read() as session:
@@ -112,6 +132,10 @@ class Store:
         for meeting_id in deleted:
             with held[meeting_id].lock:
                 held[meeting_id].forget()
+        for replica in held.values():
+            if replica.kept and time.monotonic() - replica.kept_at > KEPT_SECONDS:
+                with replica.lock:
+                    replica.kept.clear()
 
     @contextmanager
     def read(self, meeting_id: str) -> Iterator[Book]:
@@ -131,6 +155,7 @@ class Store:
                     yield book
                     book._log_pads()
             except BaseException:
+                replica.kept.clear()  # it may hold rows that are rolled back
                 if replica.pads.unsaved:
                     replica.forget()  # a document cannot roll back
                 raise

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 from minutebook.pads.lines import Line
 from minutebook.pads.versions import shown, version_id
-from minutebook.store import outline, points
+from minutebook.store import copies, outline, points
 from minutebook.store.book import Book
+from minutebook.store.copies import PointCopy
 from minutebook.store.tables import PointRow
 
 _FIXED = 10_000
@@ -19,13 +20,13 @@ _FIXED = 10_000
 
 @dataclass(eq=False)
 class _Entry:
-    point: PointRow
+    point: PointCopy
     lines: list[Line]
     """Those that show it."""
     last_id: str
 
 
-def in_order(book: Book) -> list[PointRow]:
+def in_order(book: Book) -> list[PointCopy]:
     """As the pad shows them. One that is hidden has the place of its newest version."""
     return [entry.point for entry in _entries(book)]
 
@@ -42,7 +43,8 @@ def gather(book: Book, moved: PointRow | None = None) -> None:
         for entry, below in zip(entries, [*entries[1:], None], strict=True)
         if entry.point.edited or (below and not below.point.passage and not below.point.moved)
     }
-    staying = [entry for entry in entries if entry.point is not moved]
+    moved_id = moved.id if moved else None
+    staying = [entry for entry in entries if entry.point.id != moved_id]
     kept = _heaviest_run(staying, [ranks[e] for e in staying], fixed)
     place = {line_id: at for at, line_id in enumerate(book.pads.transcript.ids())}
 
@@ -51,7 +53,7 @@ def gather(book: Book, moved: PointRow | None = None) -> None:
         return ranks[entry], next(said, -1 if entry in kept else len(place))
 
     for entry in entries:
-        if entry not in kept and (entry not in fixed or entry.point is moved):
+        if entry not in kept and (entry not in fixed or entry.point.id == moved_id):
             wanted = key(entry)
             at = next((at for at, other in enumerate(kept) if key(other) > wanted), len(kept))
             _move(book, entry, kept[at - 1].last_id if at else None)
@@ -60,7 +62,7 @@ def gather(book: Book, moved: PointRow | None = None) -> None:
 
 def _entries(book: Book) -> list[_Entry]:
     lines, found = book.pads.minutes.lines(), []
-    for point in points.all_points(book):
+    for point in copies.points(book).values():
         own = [point.id, *(version_id(point.id, v) for v in sorted(point.versions, key=int))]
         if present := [lines[line_id] for line_id in own if line_id in lines]:
             visible = shown(point.id, point.versions, lines).lines or present[-1:]
@@ -68,7 +70,7 @@ def _entries(book: Book) -> list[_Entry]:
     return sorted(found, key=lambda entry: entry.lines[-1].byte_start)
 
 
-def _shows(point: PointRow) -> bool:
+def _shows(point: PointCopy) -> bool:
     return bool(point.text) and not point.deleted and (point.edited or not point.withdrawn)
 
 
@@ -102,4 +104,4 @@ def _move(book: Book, entry: _Entry, after: str | None) -> None:
         for line in entry.lines:
             pad.insert(line.id or "", line.text, before=before)
     else:
-        entry.last_id = points.add_version(book, point, point.text, before)
+        entry.last_id = points.add_version(book, points.row_of(book, point), point.text, before)

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from sqlalchemy import CompoundSelect, select, union
-from sqlalchemy.orm import Session
 
 from minutebook.errors import NotFoundError, TooLargeError
 from minutebook.meeting import Meeting, Term
 from minutebook.pads.lines import one_line
 from minutebook.speech.seeds import LONGEST_TERM, seeds
+from minutebook.store import copies
 from minutebook.store.book import Book
-from minutebook.store.tables import AttendeeRow, MeetingRow, TrackRow, UtteranceRow
+from minutebook.store.tables import AttendeeRow, TrackRow
 from minutebook.store.tables.corrections import TermRow
 
 MOST_TERMS = 1000
@@ -18,11 +18,12 @@ MOST_HEARD_AS = 20
 _MOST_ROWS = 10 * MOST_TERMS  # an export holds the seeds and the removed terms too
 
 
-def read(session: Session, meeting: MeetingRow) -> list[Term]:
+def read(book: Book) -> list[Term]:
     """In alphabetical order, the removed ones too."""
+    session, meeting = book.session, book.meeting
     rows = session.scalars(select(TermRow).filter_by(meeting_id=meeting.id))
     given = {row.key: Term.model_validate(row, from_attributes=True) for row in rows}
-    seeded = seeds(_names(session, meeting), meeting.agenda)[:MOST_TERMS]
+    seeded = seeds(_names(book), meeting.agenda)[:MOST_TERMS]
     terms = {term.text.casefold(): term for term in seeded} | given
     return [terms[key] for key in sorted(terms)]
 
@@ -61,7 +62,7 @@ def restore(book: Book, meeting: Meeting) -> None:
 
 
 def _standing(book: Book) -> dict[str, Term]:
-    terms = read(book.session, book.meeting)
+    terms = read(book)
     return {term.text.casefold(): term for term in terms if not term.removed}
 
 
@@ -78,11 +79,12 @@ def _put(book: Book, term: Term) -> None:
     book.session.merge(row)
 
 
-def _names(session: Session, meeting: MeetingRow) -> list[str]:
+def _names(book: Book) -> list[str]:
     """As people have renamed them. A mixed track is named after its source, not a person."""
+    meeting = book.meeting
     query: CompoundSelect[str | None] = union(
-        select(UtteranceRow.speaker).filter_by(meeting_id=meeting.id),
         select(TrackRow.speaker).filter_by(meeting_id=meeting.id, mixed=False),
         select(AttendeeRow.name).filter_by(meeting_id=meeting.id),
     )
-    return sorted(meeting.speaker_names.get(name, name) for name in session.scalars(query) if name)
+    names = {*copies.utterances(book).speakers.values(), *book.session.scalars(query)}
+    return sorted(meeting.speaker_names.get(name, name) for name in names if name)

@@ -1,5 +1,6 @@
 """Decisions and actions. The machine keeps its suggestions current until a person touches one."""
 
+import itertools
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
@@ -7,6 +8,8 @@ from sqlalchemy import select
 
 from minutebook.meeting import Action, Decision
 from minutebook.minutes.outcomes.outcome import Outcome
+from minutebook.minutes.outcomes.urgency import may_settle
+from minutebook.minutes.words import base_language
 from minutebook.pads.lines import one_line
 from minutebook.store import outline
 from minutebook.store.book import Book
@@ -14,13 +17,23 @@ from minutebook.store.jobs import Kind, schedule
 from minutebook.store.tables import OutcomeRow, UtteranceRow
 from minutebook.store.tables.media import RESTORED
 
-# A look reads the whole transcript, and agreement comes a few seconds after what is agreed.
+# Agreement comes a few seconds after what is agreed.
 LOOK_DELAY_SECONDS = 3.0
+# A look costs far more than storing a line, and most talk settles nothing.
+IDLE_TALK_DELAY_SECONDS = 20.0
 _SAME_ITEM = 0.5
 
 
 def look_again(book: Book) -> None:
     schedule(book, Kind.OUTCOMES, delay=LOOK_DELAY_SECONDS)
+
+
+def hear(book: Book, lines: Sequence[UtteranceRow]) -> None:
+    """Only speech can wait: when it ends, the meeting is finished with a look."""
+    can_wait = base_language(book.meeting.language) == "en" and all(
+        line.track_id and not may_settle(line.text) for line in lines
+    )
+    schedule(book, Kind.OUTCOMES, delay=IDLE_TALK_DELAY_SECONDS if can_wait else LOOK_DELAY_SECONDS)
 
 
 def standing(book: Book, utterance_ids: Sequence[str]) -> list[Decision | Action]:
@@ -56,18 +69,19 @@ def accept(book: Book, found: Sequence[Outcome], utterance_ids: Sequence[str]) -
     unchanged = select(UtteranceRow.id).filter_by(point_id=RESTORED, edited=False, deleted=False)
     settled = set(book.session.scalars(unchanged.filter_by(meeting_id=book.meeting.id)))
     found = [outcome for outcome in found if not settled.issuperset(outcome.sources)]
-    decided = [row.text for row in rows if row.kind == "decision" and not row.withdrawn]
-    if sorted(decided) != sorted(one_line(each.text) for each in found if each.kind == "decision"):
-        outline.look_again(book)  # notes are made of decisions too
+    decided = _decided(rows)
     matched = _match(rows, found, _places(utterance_ids))
+    created, kept = [], set(matched.values())
     for index, outcome in enumerate(found):
         if index not in matched:
-            create(book, outcome)
+            created.append(create(book, outcome))
         elif not matched[index].is_touched:
             _fill(matched[index], outcome)
     for row in rows:
         if not (row.is_touched or settled.issuperset(row.sources)):
-            row.withdrawn = row not in matched.values()
+            row.withdrawn = row not in kept
+    if _decided([*rows, *created]) != decided:
+        outline.look_again(book)  # notes are made of decisions too
 
 
 def rename_owner(book: Book, old: str, new: str) -> None:
@@ -82,6 +96,14 @@ def rename_owner(book: Book, old: str, new: str) -> None:
             )
 
 
+def _decided(rows: Sequence[OutcomeRow]) -> list[str]:
+    return sorted(row.text for row in rows if row.kind == "decision" and not row.withdrawn)
+
+
+def _likeness(one: str, other: str) -> float:
+    return 1.0 if one == other else SequenceMatcher(None, one, other).ratio()
+
+
 def _match(
     rows: Sequence[OutcomeRow], found: Sequence[Outcome], place: dict[str, int]
 ) -> dict[int, OutcomeRow]:
@@ -91,7 +113,7 @@ def _match(
         for source in row.sources:
             by_source.setdefault((row.kind, source), []).append(row)
     pairs = [
-        (SequenceMatcher(None, row.written, _wording(outcome)).ratio(), row.is_touched, index, row)
+        (_likeness(row.written, _wording(outcome)), row.is_touched, index, row)
         for index, outcome in enumerate(found)
         for row in {
             row for id_ in outcome.sources for row in by_source.get((outcome.kind, id_), [])
@@ -118,7 +140,7 @@ def _is_news(outcome: Outcome, row: OutcomeRow, place: dict[str, int]) -> bool:
 
 
 def _places(utterance_ids: Sequence[str]) -> dict[str, int]:
-    return {utterance_id: place for place, utterance_id in enumerate(utterance_ids)}
+    return dict(zip(utterance_ids, itertools.count()))
 
 
 def _wording(outcome: Outcome) -> str:

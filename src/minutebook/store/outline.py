@@ -8,13 +8,16 @@ from typing_extensions import TypedDict
 from minutebook.meeting import Choice, Topic
 from minutebook.minutes.topics.announcements import announcement
 from minutebook.store.book import Book
-from minutebook.store.jobs import Kind, schedule
+from minutebook.store.jobs import Kind, has_job, schedule
 from minutebook.store.tables import UtteranceRow
 from minutebook.store.tables.topics import OutlineRow
 
 LOOK_DELAY_SECONDS = 0.5
 # While someone types, each review asks for a look.
 TYPING_DELAY_SECONDS = 3.0
+# A look costs more the longer the meeting is, so one that typing asks for waits longer too.
+LINES_A_SECOND_OF_DELAY = 120
+LONGEST_DELAY_SECONDS = 30.0
 _ID = "outline"
 
 
@@ -30,6 +33,19 @@ class OutlineChange(TypedDict):
 
 def look_again(book: Book, delay: float = LOOK_DELAY_SECONDS) -> None:
     schedule(book, Kind.TOPICS, delay=delay)
+
+
+def look_after_edit(book: Book, least: float = TYPING_DELAY_SECONDS) -> None:
+    by_length = book.meeting.utterance_count / LINES_A_SECOND_OF_DELAY
+    look_again(book, max(least, min(by_length, LONGEST_DELAY_SECONDS)))
+
+
+def look_after_rewrite(book: Book) -> None:
+    """The edit that caused it has usually asked for a look, and that one will do."""
+    if has_job(book, Kind.TOPICS):
+        look_after_edit(book, LOOK_DELAY_SECONDS)
+    else:
+        look_again(book)
 
 
 def hear(book: Book, lines: Iterable[UtteranceRow]) -> None:

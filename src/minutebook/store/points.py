@@ -1,19 +1,22 @@
 """A point's life: its passage closes, it is written, and it follows its lines until edited."""
 
 import hashlib
+import itertools
 import json
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from minutebook.meeting import Utterance
 from minutebook.minutes import passages
 from minutebook.minutes.points import CONTEXT_LINES, Context, Draft
 from minutebook.pads.lines import one_line
 from minutebook.pads.versions import version_id
-from minutebook.store import board, outcomes, outline
+from minutebook.store import board, copies, outcomes, outline
 from minutebook.store.book import Book
+from minutebook.store.copies import PointCopy
+from minutebook.store.database import run
 from minutebook.store.jobs import Kind, schedule
 from minutebook.store.tables import PointRow, UtteranceRow
 
@@ -21,28 +24,38 @@ from minutebook.store.tables import PointRow, UtteranceRow
 DEBOUNCE_SECONDS = 1.5
 MOST_IDS_A_QUERY = 500  # for more, reading all lines is quicker
 
+_TALK = select(*(getattr(UtteranceRow, name) for name in Utterance.model_fields)).where(
+    UtteranceRow.meeting_id == bindparam("meeting"), UtteranceRow.is_talk()
+)
+_SOME_TALK = _TALK.where(UtteranceRow.id.in_(bindparam("ids", expanding=True)))
+_OPEN_TALK = _TALK.where(UtteranceRow.point_id.is_(None))
+
 
 def all_points(book: Book) -> Sequence[PointRow]:
     return book.session.scalars(select(PointRow).filter_by(meeting_id=book.meeting.id)).all()
 
 
+def row_of(book: Book, point: PointCopy) -> PointRow:
+    return book.session.get_one(PointRow, (book.meeting.id, point.id))
+
+
 def read_passage(book: Book, utterance_ids: Sequence[str]) -> list[Utterance]:
     """Those lines as they stand, without the deleted ones."""
-    query = select(*(getattr(UtteranceRow, name) for name in Utterance.model_fields))
-    query = query.filter_by(meeting_id=book.meeting.id).where(UtteranceRow.is_talk())
     if len(utterance_ids) <= MOST_IDS_A_QUERY:
-        query = query.where(UtteranceRow.id.in_(utterance_ids))
-    found = {row.id: row for row in book.session.execute(query)}
+        rows = run(book.session, _SOME_TALK, meeting=book.meeting.id, ids=list(utterance_ids))
+    else:
+        rows = run(book.session, _TALK, meeting=book.meeting.id)
+    found = {row.id: row for row in rows}
     return [Utterance(**found[id_]._asdict()) for id_ in utterance_ids if id_ in found]
 
 
 def read_context(book: Book, point: PointRow) -> Context:
     """The lines and the points before it. Lines that a person selected may repeat a point."""
     order = book.pads.transcript.ids()
-    place_of = {line_id: place for place, line_id in enumerate(order)}
+    place_of = dict(zip(order, itertools.count()))
     start = max(_begins(point, place_of), 0)
     lines = read_passage(book, order[max(0, start - CONTEXT_LINES) : start])
-    others = [] if is_selection(book, point) else all_points(book)
+    others = [] if is_selection(book, point) else list(copies.points(book).values())
     earlier = [
         other.text
         for other in sorted(others, key=lambda other: _begins(other, place_of))
@@ -71,18 +84,20 @@ def passage_hash(passage: Sequence[Utterance]) -> str:
 
 def close_passages(book: Book, *, final: bool = False) -> None:
     meeting = book.meeting
-    query = select(UtteranceRow).filter_by(meeting_id=meeting.id, point_id=None)
-    rows = {row.id: row for row in book.session.scalars(query.where(UtteranceRow.is_talk()))}
-    words = sum(passages.count_words(row.text) for row in rows.values())
-    if not rows or (words < passages.shortest(meeting.word_count) and not final):
+    rows = run(book.session, _OPEN_TALK, meeting=meeting.id)
+    lines = {row.id: Utterance(**row._asdict()) for row in rows}
+    words = sum(passages.count_words(line.text) for line in lines.values())
+    if not lines or (words < passages.shortest(meeting.word_count) and not final):
         return
-    open_lines = read_passage(book, book.pads.transcript.in_order(rows))
+    open_lines = [lines[line_id] for line_id in book.pads.transcript.in_order(lines)]
     closed = passages.close_passages(
         open_lines, meeting.word_count, final=final, language=meeting.language
     )
-    for point in create(book, *([line.id for line in passage] for passage in closed)):
-        for line_id in point.passage:
-            rows[line_id].point_id = point.id
+    created = create(book, *([line.id for line in passage] for passage in closed))
+    point_of = {line_id: point.id for point in created for line_id in point.passage}
+    query = select(UtteranceRow).filter_by(meeting_id=meeting.id, point_id=None)
+    for row in book.session.scalars(query).all() if created else ():
+        row.point_id = point_of.get(row.id)
 
 
 def create(book: Book, *passage_ids: list[str]) -> list[PointRow]:
@@ -108,7 +123,12 @@ def refresh_drawn_from(book: Book, utterance_ids: Collection[str]) -> None:
         outcomes.look_again(book)
         board.follow_lines(book, utterance_ids)
         changed = set(utterance_ids)
-        refresh_all(book, [p for p in all_points(book) if not changed.isdisjoint(drawn_from(p))])
+        touched = [
+            point
+            for point in copies.points(book).values()
+            if not (changed.isdisjoint(point.passage) and changed.isdisjoint(point.sources))
+        ]
+        refresh_all(book, [row_of(book, point) for point in touched])
 
 
 def refresh_all(book: Book, points: Sequence[PointRow]) -> None:
@@ -146,6 +166,7 @@ def refresh(
 
 def accept(book: Book, point: PointRow, read: Sequence[Utterance], draft: Draft | None) -> None:
     """Record what the lines gave, as `read`: a new version, or with no draft, no point."""
+    is_rewrite = point.passage_hash is not None
     point.pending, point.error, point.withdrawn = False, None, draft is None
     if draft:
         point.sources, point.quotation = draft.sources, draft.quotation
@@ -155,7 +176,7 @@ def accept(book: Book, point: PointRow, read: Sequence[Utterance], draft: Draft 
         point.sources = []
     lines = {line.id: line for line in read}
     point.passage_hash = passage_hash([lines[id_] for id_ in drawn_from(point) if id_ in lines])
-    outline.look_again(book)
+    (outline.look_after_rewrite if is_rewrite else outline.look_again)(book)
 
 
 def add_version(book: Book, point: PointRow, text: str, before: str | None) -> str:
@@ -193,17 +214,17 @@ class _Layout:
 
     @cached_property
     def _place_of(self) -> dict[str, int]:
-        return {line_id: place for place, line_id in enumerate(self._book.pads.transcript.ids())}
+        return dict(zip(self._book.pads.transcript.texts(), itertools.count()))
 
     @cached_property
     def _beginnings(self) -> list[tuple[str, int]]:
         begins = {
             version_id(point.id, version): _begins(point, self._place_of)
-            for point in all_points(self._book)
+            for point in copies.points(self._book).values()
             for version in point.versions
         }
         return [(id_, begins[id_]) for id_ in self._book.pads.minutes.ids() if id_ in begins]
 
 
-def _begins(point: PointRow, place_of: dict[str, int]) -> int:
+def _begins(point: PointRow | PointCopy, place_of: dict[str, int]) -> int:
     return next((place_of[line_id] for line_id in point.passage if line_id in place_of), -1)

@@ -1,15 +1,17 @@
 """Brings the utterances and points up to date with what people typed in the pads."""
 
+from collections.abc import Mapping
+
 from sqlalchemy import select
 
-from minutebook.pads.versions import shown, version_id
-from minutebook.store import moments, outline, points
+from minutebook.pads.versions import shown_ids
+from minutebook.store import copies, moments, outline, points
 from minutebook.store.adoption import adopt
 from minutebook.store.book import Book, Store
 from minutebook.store.jobs import Kind, schedule
 from minutebook.store.tables import PointRow, UtteranceRow
 
-REVIEW_DELAY_SECONDS = 0.7  # a review reads both pads whole, so not one for each keystroke
+REVIEW_DELAY_SECONDS = 0.7  # a review compares both pads whole, so not one for each keystroke
 
 
 def receive_update(book: Book, update: bytes) -> None:
@@ -38,58 +40,55 @@ def review(book: Book) -> None:
     points.refresh_all(book, _review_minutes(book))
     points.refresh_drawn_from(book, changed_lines)
     points.close_passages(book)
-    outline.look_again(book, outline.TYPING_DELAY_SECONDS)
+    outline.look_after_edit(book)
 
 
 def _review_transcript(book: Book) -> set[str]:
     session, meeting_id = book.session, book.meeting.id
-    texts = {line_id: line.text for line_id, line in book.pads.transcript.lines().items()}
-    query = select(UtteranceRow.id, UtteranceRow.text, UtteranceRow.deleted, UtteranceRow.point_id)
-    known = {row.id: row for row in session.execute(query.filter_by(meeting_id=meeting_id))}
-    changed = {
-        line_id
-        for line_id, row in known.items()
-        if texts.get(line_id, "") != ("" if row.deleted else row.text)
-    }
-    rows = select(UtteranceRow).filter_by(meeting_id=meeting_id)
-    if len(changed) <= points.MOST_IDS_A_QUERY:
-        rows = rows.where(UtteranceRow.id.in_(changed))
-    for utterance in session.scalars(rows).all():
-        if utterance.id in changed:
-            text = texts.get(utterance.id, "")
-            utterance.deleted = not text
-            if text and text != utterance.text:
-                utterance.text, utterance.edited = text, True
+    texts, known = book.pads.transcript.texts(), copies.utterances(book)
+    differing = {line_id for line_id, text in texts.items() if text != known.texts.get(line_id, "")}
+    differing |= known.texts.keys() - texts.keys()
+    changed = known.speakers.keys() & differing
+    for line_id in changed:
+        utterance, text = session.get_one(UtteranceRow, (meeting_id, line_id)), texts.get(line_id)
+        utterance.deleted = not text
+        if text and text != utterance.text:
+            utterance.text, utterance.edited = text, True
 
-    standing = {line_id: text for line_id, text in texts.items() if text}
-    if new := standing.keys() - known.keys():
-        gone = [line_id for line_id in known if line_id in changed and line_id not in standing]
-        adopt(book, standing, {line_id: row.point_id for line_id, row in known.items()}, gone)
-    return changed | new
+    if changed != differing:
+        query = select(UtteranceRow.id, UtteranceRow.point_id).filter_by(meeting_id=meeting_id)
+        point_of = {row.id: row.point_id for row in session.execute(query)}
+        standing = {line_id: text for line_id, text in texts.items() if text}
+        gone = [line_id for line_id in point_of if line_id in changed and line_id not in standing]
+        adopt(book, standing, point_of, gone)
+    return differing
 
 
 def _review_minutes(book: Book) -> list[PointRow]:
     """The machine's points that were edited, deleted or restored."""
-    lines = book.pads.minutes.lines()
-    unclaimed = dict(lines)
+    texts, known = book.pads.minutes.texts(), copies.points(book)
     changed = []
-    taken = {point.id: point for point in points.all_points(book)}
-    for point in taken.values():
-        if not point.passage:  # a person's own line
-            text = unclaimed.pop(point.id).text if point.id in lines else ""
-            point.text, point.deleted = text or point.text, not text
-            continue
-        for version in point.versions:
-            unclaimed.pop(version_id(point.id, version), None)
-        now = shown(point.id, point.versions, lines)
-        if (now.edited, now.deleted) != (point.edited, point.deleted):
-            changed.append(point)
-        point.edited, point.deleted = now.edited, now.deleted
-        if not now.deleted:
-            point.text = now.text
-    for line_id, line in unclaimed.items():
-        if line.text and line_id not in taken:
+    for point in known.values():
+        if point.passage:
+            line_ids, edited, deleted = shown_ids(point.id, point.versions, texts)
+            text = " ".join([texts[line_id] for line_id in line_ids])
+        else:  # a person's own line
+            text = texts.get(point.id, "")
+            edited, deleted = point.edited, not text
+        is_turned = (edited, deleted) != (point.edited, point.deleted)
+        if is_turned or (text != point.text and not deleted):
+            row = points.row_of(book, point)
+            row.edited, row.deleted, row.text = edited, deleted, row.text if deleted else text
+            changed += [row] if is_turned and point.passage else []
+    for line_id, text in texts.items():
+        if text and line_id not in known and not _is_version(line_id, known):
             book.session.add(
-                PointRow(meeting_id=book.meeting.id, id=line_id, text=line.text, edited=True)
+                PointRow(meeting_id=book.meeting.id, id=line_id, text=text, edited=True)
             )
     return changed
+
+
+def _is_version(line_id: str, known: Mapping[str, copies.PointCopy]) -> bool:
+    point_id, _, version = line_id.rpartition(".")
+    point = known.get(point_id)
+    return bool(point and point.passage and version in point.versions)

@@ -8,7 +8,7 @@ from minutebook.errors import InputError, NotFoundError
 from minutebook.meeting import Choice, Meeting, Topic
 from minutebook.minutes.topics import agenda, keeping
 from minutebook.pads.lines import one_line
-from minutebook.store import cards, edits, filing, outline, points
+from minutebook.store import cards, copies, edits, filing, outline, points
 from minutebook.store.book import Book
 from minutebook.store.review import review
 from minutebook.store.tables import OutcomeRow, PointRow, UtteranceRow
@@ -134,9 +134,10 @@ def accept(book: Book, arranged: Meeting) -> None:
     row.text, row.sources = arranged.overview, arranged.overview_sources
     row.current = arranged.current_topic
     filed = {point.id: point for point in arranged.points}
-    for point in points.all_points(book):
-        if point.id in filed:
-            point.topic, point.moved = filed[point.id].topic, filed[point.id].moved
+    for point in copies.points(book).values():
+        if (new := filed.get(point.id)) and (new.topic, new.moved) != (point.topic, point.moved):
+            stored = points.row_of(book, point)
+            stored.topic, stored.moved = new.topic, new.moved
     filing.gather(book)
 
 

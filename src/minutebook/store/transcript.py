@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from minutebook.errors import ConflictError
 from minutebook.meeting import Utterance
 from minutebook.pads.lines import one_line
-from minutebook.store import board, outcomes, outline, speakers
+from minutebook.store import board, copies, outcomes, outline, speakers
 from minutebook.store.book import Book
 from minutebook.store.tables import UtteranceRow
 
@@ -16,11 +16,9 @@ _NEIGHBOURS = 20
 
 
 def read(book: Book) -> list[Utterance]:
-    """The lines that stand, in the pad's order."""
-    query = select(*(getattr(UtteranceRow, name) for name in Utterance.model_fields))
-    query = query.filter_by(meeting_id=book.meeting.id).where(UtteranceRow.stands())
-    found = {row.id: Utterance(**row._asdict()) for row in book.session.execute(query)}
-    return [found[line_id] for line_id in book.pads.transcript.ids() if line_id in found]
+    """The lines that stand, in the pad's order. They are shared: change none."""
+    standing = copies.utterances(book).standing
+    return [standing[line_id] for line_id in book.pads.transcript.texts() if line_id in standing]
 
 
 def new_id(book: Book, *, avoid: Container[str] = ()) -> str:
@@ -48,7 +46,7 @@ def add(book: Book, *utterances: UtteranceRow) -> None:
         latest = max(latest, utterance.start or 0.0)
         pad.insert(utterance.id, utterance.text, before=next(iter(later), None))
         book.session.add(utterance)
-    outcomes.look_again(book)
+    outcomes.hear(book, utterances)
     outline.hear(book, utterances)
     board.look_again(book)
 

@@ -53,7 +53,7 @@ def whole(book: Book) -> Meeting:
         agenda=meeting.agenda,
         **outline.fields(book),
         attendees=recording.attendees(session, meeting.id),
-        glossary=glossary.read(session, meeting),
+        glossary=glossary.read(book),
         utterances=list(utterances.values()),
         cards=cards.standing(book, utterances),
         decisions=[item for item in standing if isinstance(item, Decision)],

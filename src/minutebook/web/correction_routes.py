@@ -13,7 +13,6 @@ from minutebook.pads.document import PAD_NAMES, PadName
 from minutebook.pads.moments import Change
 from minutebook.speech.seeds import LONGEST_TERM
 from minutebook.store import doubts, glossary, links, moments, recovery
-from minutebook.store.book import find_meeting
 from minutebook.store.review import review_if_edited
 from minutebook.store.tables.corrections import MomentRow
 from minutebook.web.bodies import MAX_SEQ, Body, Name
@@ -98,8 +97,8 @@ class Restored(TypedDict):
 @operation()
 def read_glossary(meeting_id: str) -> Glossary:
     """The terms that the recognizer listens for."""
-    with instance().store.database.read() as session:
-        terms = glossary.read(session, find_meeting(session, meeting_id))
+    with instance().store.read(meeting_id) as book:
+        terms = glossary.read(book)
     return {"terms": [term for term in terms if not term.removed]}
 
 

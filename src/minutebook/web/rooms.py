@@ -45,17 +45,49 @@ class Member:
             self.dropped.set()
 
 
+class Feed:
+    """Reads what is new in a meeting."""
+
+    def __init__(self, database: Database, meeting_id: str, version: int) -> None:
+        self.version = version
+        self._database = database
+        self._meeting_id = meeting_id
+        self._status: shapes.Status | None = None
+        self._sent_at = self._watched_until = 0.0
+
+    def read(self) -> tuple[list[bytes], shapes.Changes | None, set[links.Grant]]:
+        """The pads' updates, the changes if they are worth sending, and the links that hold."""
+        with self._database.read() as session:
+            changes = views.changes(session, self._meeting_id, self.version)
+            updates = updates_since(session, self._meeting_id, self.version)
+            grants = links.grants(session, self._meeting_id)
+        if changes["status"]["state"] == "recording":
+            self._say_watched()
+        self.version = changes["version"]
+        has_lines = any(isinstance(part, list) and part for part in changes.values())
+        is_news = has_lines or changes["status"] != self._status
+        if is_news or time.monotonic() - self._sent_at > KEEPALIVE_SECONDS:
+            self._status, self._sent_at = changes["status"], time.monotonic()
+            return updates, changes, grants
+        return updates, None, grants
+
+    def _say_watched(self) -> None:
+        if time.monotonic() < self._watched_until:
+            return
+        self._watched_until = time.monotonic() + interim.WATCH_SECONDS / 2
+        with contextlib.suppress(*UNAVAILABLE), self._database.write(durable=False) as session:
+            interim.watch(session, self._meeting_id)
+
+
 class Room:
     def __init__(self, database: Database, relay: Relay, meeting_id: str, version: int) -> None:
         self.members: set[Member] = set()
-        self.version = version
+        self.feed = Feed(database, meeting_id, version)
         self.changed = asyncio.Event()
         # Its sockets queue here, and not in the threads that all meetings share.
         self.pads_lock = asyncio.Lock()
-        self._database = database
         self._relay = relay
         self._meeting_id = meeting_id
-        self._watched_until = 0.0
         self.task = asyncio.create_task(self._follow())
 
     def broadcast(self, message: Message, *, but: Member | None = None) -> None:
@@ -69,14 +101,13 @@ class Room:
         self._relay.send(self._meeting_id, awareness)
 
     async def _follow(self) -> None:
-        status, sent_at = None, 0.0
         while True:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(STATUS_SECONDS):
                     await self.changed.wait()
             self.changed.clear()
             try:
-                changes, updates, grants = await asyncio.to_thread(self._read)
+                updates, changes, grants = await asyncio.to_thread(self.feed.read)
             except NotFoundError:
                 self._drop_all_but(set())
                 continue
@@ -84,14 +115,10 @@ class Room:
                 log.warning("Cannot follow meeting %s: %s", self._meeting_id, error)
                 continue
             self._drop_all_but(grants)
-            self.version = changes["version"]
             # The text first: a point whose newest version is not in the pad would count as deleted.
             for update in updates:
                 self.broadcast(protocol.update_message(update))
-            has_lines = any(isinstance(part, list) and part for part in changes.values())
-            is_news = has_lines or changes["status"] != status
-            if is_news or time.monotonic() - sent_at > KEEPALIVE_SECONDS:
-                status, sent_at = changes["status"], time.monotonic()
+            if changes:
                 self._tell(changes)
 
     def _tell(self, changes: shapes.Changes) -> None:
@@ -105,22 +132,6 @@ class Room:
         for member in self.members:
             if member.grant not in grants:
                 member.dropped.set()
-
-    def _read(self) -> tuple[shapes.Changes, list[bytes], set[links.Grant]]:
-        with self._database.read() as session:
-            changes = views.changes(session, self._meeting_id, self.version)
-            updates = updates_since(session, self._meeting_id, self.version)
-            grants = links.grants(session, self._meeting_id)
-        if changes["status"]["state"] == "recording":
-            self._say_watched()
-        return changes, updates, grants
-
-    def _say_watched(self) -> None:
-        if time.monotonic() < self._watched_until:
-            return
-        self._watched_until = time.monotonic() + interim.WATCH_SECONDS / 2
-        with contextlib.suppress(*UNAVAILABLE), self._database.write(durable=False) as session:
-            interim.watch(session, self._meeting_id)
 
 
 class Rooms:
@@ -161,7 +172,7 @@ class Rooms:
             with contextlib.suppress(*UNAVAILABLE):  # each room logs it
                 versions = await asyncio.to_thread(self._versions, list(self._rooms))
                 for meeting_id, room in self._rooms.items():
-                    if versions.get(meeting_id, -1) != room.version:
+                    if versions.get(meeting_id, -1) != room.feed.version:
                         room.changed.set()
             await asyncio.sleep(POLL_SECONDS)
 

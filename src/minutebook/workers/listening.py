@@ -15,7 +15,7 @@ from minutebook.speech.speakers.encoder import SpeakerEncoder
 from minutebook.speech.speakers.turns import find_turns
 from minutebook.speech.transcriber import Heard, transcribe
 from minutebook.store import glossary, hearing, interim
-from minutebook.store.book import Store, find_meeting
+from minutebook.store.book import Store
 from minutebook.store.jobs import Queue, is_live_work_waiting
 from minutebook.store.tables import TrackRow
 from minutebook.workers import metrics
@@ -90,9 +90,8 @@ class Listener:
             )
 
     def _brief(self, track: TrackRow) -> _Brief:
-        with self._store.database.read() as session:
-            meeting = find_meeting(session, track.meeting_id)
-            terms = glossary.read(session, meeting)
+        with self._store.read(track.meeting_id) as book:
+            meeting, terms = book.meeting, glossary.read(book)
         return _Brief(meeting.language, terms, self._keeps_audio and meeting.keeps_audio)
 
     def _hear(self, track: TrackRow, speech: Speech, brief: _Brief) -> hearing.Spoken | None:

@@ -1,9 +1,12 @@
 """Keeps a meeting's suggested decisions and actions in step with its transcript."""
 
+from sqlalchemy import update
+
 from minutebook.minutes.chat_summarizer import PREFIX
 from minutebook.minutes.suggestions import suggest
 from minutebook.store import outcomes, points, transcript
 from minutebook.store.book import Store
+from minutebook.store.database import run
 from minutebook.store.review import review
 from minutebook.store.tables import MemoRow
 from minutebook.workers.models import Models
@@ -21,8 +24,10 @@ def find_outcomes(store: Store, meeting_id: str, models: Models) -> None:
             utterances, models.finder, writer, meeting.language, meeting.started_at, memo
         )
     finally:  # what a chat model has answered is not asked again after a failure
-        with store.write(meeting_id) as book:
-            book.session.merge(MemoRow(meeting_id=meeting_id, data=memo))
+        with store.write(meeting_id, durable=False) as book:
+            mine = update(MemoRow).filter_by(meeting_id=meeting_id).values(data=memo)
+            if not run(book.session, mine).rowcount:
+                book.session.add(MemoRow(meeting_id=meeting_id, data=memo))
     cited_ids = {source for outcome in found for source in outcome.sources}
     cited = [utterance for utterance in utterances if utterance.id in cited_ids]
     with store.write(meeting_id) as book:

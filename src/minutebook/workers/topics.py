@@ -9,7 +9,7 @@ from sqlalchemy import delete, select
 from minutebook.meeting import Meeting
 from minutebook.minutes.chat_summarizer import PREFIX
 from minutebook.minutes.topics.arranging import with_topics
-from minutebook.store import outline, points, topics, views
+from minutebook.store import copies, outline, topics, views
 from minutebook.store.book import Book, Store
 from minutebook.store.review import review
 from minutebook.store.tables.topics import TopicMemoRow
@@ -62,8 +62,13 @@ def arrange_topics(store: Store, meeting_id: str, models: Models) -> float | Non
 
 def _is_stale(book: Book, read: Meeting) -> bool:
     """Whether a point that was read has changed. New ones will ask for a look of their own."""
-    now = {row.id: (row.text, row.topic, row.moved) for row in points.all_points(book)}
-    return any(now.get(point.id) != (point.text, point.topic, point.moved) for point in read.points)
+    now = copies.points(book)
+    return any(
+        (now[point.id].topic, now[point.id].moved) != (point.topic, point.moved)
+        # No note is made of a line without sources, and someone may be typing one at all times.
+        or (point.sources and now[point.id].text != point.text)
+        for point in read.points
+    )
 
 
 def _remember(book: Book, before: dict[str, Any], now: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """Cuts a transcript into stretches that stay the same while it grows or is corrected elsewhere."""
 
+import hashlib
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,15 +13,12 @@ class Stretch:
     before: Sequence[Utterance]
     own: Sequence[Utterance]
     after: Sequence[Utterance]
+    key: str
+    """Changes with anything in the lines that a result can depend on."""
 
     @property
     def lines(self) -> list[Utterance]:
         return [*self.before, *self.own, *self.after]
-
-    @property
-    def key(self) -> object:
-        """Changes with anything in the lines that a result can depend on."""
-        return len(self.before), len(self.own), said(self.lines)
 
 
 def said(lines: Sequence[Utterance]) -> list[tuple[str, str | None, str]]:
@@ -29,10 +27,16 @@ def said(lines: Sequence[Utterance]) -> list[tuple[str, str | None, str]]:
 
 def stretches(lines: Sequence[Utterance], *, usual: int, context: int) -> Iterator[Stretch]:
     """Ids choose the cuts, so a line that is added or removed does not shift all later ones."""
-    start = 0
+    start, texts = 0, [f"{line.id}\0{line.speaker!r}\0{line.text}\0" for line in lines]
     for end, line in enumerate(lines, 1):
-        chosen = zlib.crc32(ascii(line.id).encode()) % (usual // 2) == 0
-        if end == len(lines) or end - start >= (usual // 2 if chosen else 2 * usual):
-            before = lines[max(0, start - context) : start]
-            yield Stretch(before, lines[start:end], lines[end : end + context])
+        size = end - start
+        if end == len(lines) or size >= 2 * usual or (size >= usual // 2 and _cuts(line, usual)):
+            first = max(0, start - context)
+            read = f"{start - first} {size} {''.join(texts[first : end + context])}"
+            key = hashlib.sha256(read.encode(errors="surrogatepass")).hexdigest()
+            yield Stretch(lines[first:start], lines[start:end], lines[end : end + context], key)
             start = end
+
+
+def _cuts(line: Utterance, usual: int) -> bool:
+    return zlib.crc32(ascii(line.id).encode()) % (usual // 2) == 0

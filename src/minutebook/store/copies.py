@@ -1,0 +1,77 @@
+"""This process's copies of a meeting's utterances and points, so that only changes are read.
+
+They follow the rows' version, as a page does. All that they give is shared: change none of it.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import Executable, Row, bindparam, select
+
+from minutebook.meeting import Utterance
+from minutebook.store.book import Book
+from minutebook.store.database import run
+from minutebook.store.tables import LineRow, PointRow, UtteranceRow
+
+
+class PointCopy(NamedTuple):
+    id: str
+    text: str
+    edited: bool
+    deleted: bool
+    withdrawn: bool
+    passage: list[str]
+    sources: list[str]
+    versions: dict[str, str]
+    quotation: bool
+    topic: str | None
+    moved: bool
+
+
+class _Copy:
+    version = -1
+
+    def changed(self, book: Book, table: type[LineRow], *columns: str) -> Iterator[Row[Any]]:
+        query = _since(table, columns)
+        yield from run(book.session, query, meeting=book.meeting.id, since=self.version)
+        self.version = book.committed_version  # this transaction may change its rows again
+
+
+class Utterances(_Copy):
+    def __init__(self) -> None:
+        self.standing: dict[str, Utterance] = {}
+        self.texts: dict[str, str] = {}  # of those that are neither deleted nor empty
+        self.speakers: dict[str, str | None] = {}  # of every line that there has been
+
+
+class _Points(_Copy):
+    def __init__(self) -> None:
+        self.by_id: dict[str, PointCopy] = {}
+
+
+def utterances(book: Book) -> Utterances:
+    copy = book.kept(Utterances)
+    flags = ("deleted", "edited", "withdrawn")
+    for row in copy.changed(book, UtteranceRow, *Utterance.model_fields, *flags):
+        copy.speakers[row.id] = row.speaker
+        copy.texts.pop(row.id, None)
+        copy.standing.pop(row.id, None)
+        if not row.deleted and row.text:
+            copy.texts[row.id] = row.text
+        if not row.deleted and (row.edited or not row.withdrawn):
+            copy.standing[row.id] = Utterance(**row._asdict())
+    return copy
+
+
+def points(book: Book) -> Mapping[str, PointCopy]:
+    copy = book.kept(_Points)
+    for row in copy.changed(book, PointRow, *PointCopy._fields):
+        copy.by_id[row.id] = PointCopy._make(row)
+    return copy.by_id
+
+
+@cache
+def _since(table: type[LineRow], columns: Sequence[str]) -> Executable:
+    query = select(*(getattr(table, name) for name in columns))
+    return query.where(table.meeting_id == bindparam("meeting"), table.version > bindparam("since"))
