@@ -276,19 +276,19 @@ def compare(pair, lines, rounds):
 
 
 def time_opening(folder, pair, times=3):
-    """From asking for the page, in a new profile, until the last line of the transcript shows."""
+    """From asking for the page, in a new profile, until the transcript shows and is saved."""
     web = Instance(folder, command="web")
     with sync_playwright() as playwright:
         try:
             web.start()
             browser = launch_chromium(playwright)
             for name, live in zip(("early", "late"), pair, strict=True):
-                seconds = [
-                    _open(browser, f"{web.url}/m/{live.id}#{live.token}") for _ in range(times)
-                ]
+                link = f"{web.url}/m/{live.id}#{live.token}"
+                first, *rest = (_open(browser, link) for _ in range(times))
+                seconds, cpu = map(statistics.median, zip(*rest, strict=True))
                 print(
-                    f"Opening the {name} one: {seconds[0]:.2f} s in a new web process, then "
-                    f"{statistics.median(seconds[1:]):.2f} s; "
+                    f"Opening the {name} one: {first[0]:.2f} s in a new web process, then "
+                    f"{seconds:.2f} s, with {cpu:.2f} s of CPU in it and the browser together; "
                     f"it holds {megabytes(web.processes())} MB"
                 )
         finally:
@@ -297,13 +297,20 @@ def time_opening(folder, pair, times=3):
 
 def _open(browser, link):
     visitor = Visitor(browser, "Ada")
+    before = _children_cpu()
     visitor.page.goto(link, wait_until="commit")
     shown = """() => document.querySelector("#link")?.textContent === "Saved"
         && document.querySelector("#transcript .speaker") && performance.now()"""
     milliseconds = visitor.page.wait_for_function(shown).json_value()
+    cpu = sum(seconds - before.get(pid, 0) for pid, seconds in _children_cpu().items())
     assert not visitor.faults, visitor.faults
     visitor.context.close()
-    return milliseconds / 1000
+    return milliseconds / 1000, cpu
+
+
+def _children_cpu():
+    children = psutil.Process().children(recursive=True)
+    return {child.pid: sum(child.cpu_times()[:2]) for child in children}
 
 
 def main():
