@@ -127,7 +127,7 @@ export class PadEditor {
       EditorState.readOnly.of(this.options.readOnly),
       EditorView.lineWrapping,
       EditorView.perLineTextDirection.of(true),
-      EditorView.contentAttributes.of(attributes),
+      EditorView.contentAttributes.of({ ...attributes, tabindex: "0" }),
       EditorView.clipboardInputFilter.of(clean),
       EditorView.updateListener.of((update) => this.updated(update)),
       EditorView.domEventHandlers({

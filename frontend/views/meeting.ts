@@ -11,6 +11,7 @@ import { mountCorrecting } from "./correcting";
 import { mountAsk } from "./ask";
 import { mountBoard } from "./board";
 import { download, mountExport } from "./export";
+import { fitGutter } from "./gutter";
 import { mountHistory } from "./history/meeting";
 import { mountInterim } from "./interim";
 import { mountImport } from "./importing";
@@ -82,6 +83,7 @@ class MeetingPage implements Session {
     });
     mountPeople(this.presence);
     mountExport(this);
+    fitGutter(this);
     mountInterim(this);
     mountRetry(api);
     mountHistory(this);

@@ -92,4 +92,5 @@ def test_an_owner_shares_replaces_and_deletes(join, web):
     for person in (ada, ben):
         expect(person.page.get_by_text("This meeting has been deleted")).to_be_visible()
         assert "leaks" not in person.page.content()
+        assert meeting.id not in person.page.evaluate("JSON.stringify(localStorage)")
     wait_for(lambda: ben.page.evaluate(STORED, meeting.id) == 0, 30)

@@ -1,5 +1,7 @@
 /** Where the transcript stood when this person last looked. Only a line's id is remembered. */
 
+export const seenKey = (meetingId: string): string => `minutebook:seen:${meetingId}`;
+
 export class Absence {
   /** The last line that they saw before some that they missed; empty if there was none yet. */
   private seen: string | null = null;

@@ -7,7 +7,7 @@ import { parse } from "../../editor/lines";
 import { Follower } from "../follower";
 import type { Session } from "../pane";
 import { addView } from "../tabs";
-import { Absence } from "./absence";
+import { Absence, seenKey } from "./absence";
 import { type Asking, Card } from "./card";
 
 const MOST_CARDS = 8;
@@ -95,7 +95,7 @@ export function mountAsk(session: Session): void {
 }
 
 function watchAbsence(session: Session, onMissed: () => void): Absence {
-  const absence = new Absence(localStorage, `minutebook:seen:${session.api.id}`);
+  const absence = new Absence(localStorage, seenKey(session.api.id));
   const lastLine = () => parse(session.doc.getText("transcript").toJSON()).at(-1)?.id ?? "";
   const comeBack = () => {
     const before = absence.after;

@@ -22,8 +22,9 @@ export async function fetchGlossary(api: MeetingApi): Promise<Term[]> {
 }
 
 export function openGlossary(api: MeetingApi): void {
-  const text = element("input", { dir: "auto", maxlength: "80", required: "", placeholder: "Kea" });
-  const heard = element("input", { dir: "auto", placeholder: "care, Kia" });
+  const text = element("input", { dir: "auto", maxlength: "80", required: "" });
+  text.placeholder = "e.g. Siobhan";
+  const heard = element("input", { dir: "auto", placeholder: "e.g. Shivon, chevron" });
   const submit = element("button", { class: "primary" }, "Add");
   const cancel = button("Cancel", () => edit(null), { class: "quiet", hidden: "" });
   const form = element(

@@ -18,6 +18,7 @@ export function mountHistory(page: Destinations): void {
   addTool(NEXT, "With this one's glossary, topics and open actions", () =>
     offerNext(page.api),
   ).classList.add("for-editors");
+  addTool("Your meetings", "The list and its search, in a new tab", () => window.open("/"));
 
   let kept: string | null = null;
   function keepLink(): void {

@@ -134,7 +134,7 @@ class Review {
     );
     this.more.hidden = uncovered.length <= FIRST_GAPS;
     setText(this.more, this.showsAll ? "Show fewer" : `Show all ${uncovered.length}`);
-    const lines = checked === 1 ? "1 line was" : `${checked} lines were`;
+    const lines = checked === 1 ? "1 line of the minutes was" : `${checked} lines of the minutes were`;
     const verdict = unsupported.length + uncovered.length ? "" : " No differences were found.";
     setText(
       this.state,

@@ -3,6 +3,7 @@
 import { ApiError } from "../../api";
 import { byId, setText } from "../../dom";
 import { Store } from "../../recorder/store";
+import { seenKey } from "../ask/absence";
 import { eraseCopies } from "./copy";
 import { Pass, fetchAccess, ownerTokenOfTab } from "./pass";
 
@@ -64,6 +65,7 @@ export async function enter(): Promise<Pass | null> {
     }
   }
   if (why === "deleted") {
+    localStorage.removeItem(seenKey(meetingId));
     const unsentAudio = Store.open().then((store) => store.erase(meetingId));
     await Promise.allSettled([eraseCopies(meetingId), unsentAudio]);
   }

@@ -7,7 +7,7 @@ const WARNING_MS = 7 * 86_400_000;
 const REFRESH_MS = 60_000;
 
 export function keptFor(days: number | null): string {
-  if (days === null) return "Kept until its owner deletes it.";
+  if (days === null) return "The meeting is kept until its owner deletes it.";
   return `This server deletes a meeting ${days} day${days === 1 ? "" : "s"} after its last change.`;
 }
 
