@@ -1,7 +1,5 @@
 """A voice rises and falls several times a second. Hum, hiss and silence do not."""
 
-import numpy as np
-
 from minutebook.meeting import SAMPLE_RATE
 from minutebook.speech.decoding import Samples
 
