@@ -39,10 +39,13 @@ def blank_sqlite(tmp_path_factory):
 @pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.distributed)])
 def empty_store(request, tmp_path):
     """The settings of a database with no meeting in it, on each back end."""
-    if request.param == "sqlite":
+    has_tables = "desk" in request.fixturenames
+    if request.param == "postgresql":
+        empty = services.cleared if has_tables else services.emptied
+        return Settings(database_url=empty(request.getfixturevalue("postgresql")))
+    if has_tables:
         shutil.copy(request.getfixturevalue("blank_sqlite"), tmp_path)
-        return Settings(data_dir=tmp_path)
-    return Settings(database_url=services.emptied(request.getfixturevalue("postgresql")))
+    return Settings(data_dir=tmp_path)
 
 
 @pytest.fixture

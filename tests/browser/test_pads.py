@@ -33,13 +33,13 @@ def test_the_caret_moves_through_text_alone(join, meeting):
     ]:
         pad.press(*keys)
         pad.type(mark)
-    pad.pane.locator(".time").nth(1).click()
+    pad.pane.locator(".time").nth(1).click()  # which plays the line, and leaves the caret alone
     pad.type("6")
     ada.wait_saved()
     assert said(meeting) == [
         ("Ada", "1The roof leaks.3"),
-        ("Ben", "62We fix it on Friday."),
-        ("Cy", "4Good.5"),
+        ("Ben", "2We fix it on Friday."),
+        ("Cy", "4Good.56"),
     ]
 
 

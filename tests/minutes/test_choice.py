@@ -70,13 +70,13 @@ def test_a_torchserve_that_is_away_is_one_line_without_its_secrets(tmp_path):
 @pytest.mark.parametrize(
     ("given", "expected"),
     [
-        ({}, [1, 1]),
+        ({}, [2, 1]),
         ({"device": "cuda"}, [8, 8]),
-        ({"torchserve_url": "http://127.0.0.1"}, [1, 8]),
+        ({"torchserve_url": "http://127.0.0.1"}, [2, 8]),
         ({"at_once": 3}, [3, 3]),
     ],
 )
-def test_a_worker_runs_several_jobs_only_where_they_are_batched(monkeypatch, given, expected):
+def test_jobs_at_once_follow_the_threads_or_the_batches(monkeypatch, given, expected):
     monkeypatch.setattr("minutebook.workers.start.resolve", lambda device, runtime: device)
-    settings = Settings(**{"device": "cpu"} | given)
+    settings = Settings(**{"device": "cpu", "threads": 2} | given)
     assert [jobs_at_once(queue, settings) for queue in Queue] == expected

@@ -5,8 +5,10 @@ import sys
 import numpy as np
 import pytest
 
-from minutebook.speech.voice_activity import CONTEXT_SAMPLES, FRAME_SAMPLES
-from tests.support.speech import sample_tracks
+from minutebook.meeting import SAMPLE_RATE
+from minutebook.speech.transcriber import segment_track
+from minutebook.speech.voice_activity import CONTEXT_SAMPLES, FRAME_SAMPLES, VoiceDetector
+from tests.support.speech import blocks, sample_tracks
 
 
 def test_state_carries_a_track_across_calls_while_another_shares_the_detector(detector):
@@ -28,3 +30,17 @@ def test_the_detector_loads_nothing_heavy_and_turns_telemetry_off():
     environment = {k: v for k, v in os.environ.items() if k != "ORT_DISABLE_TELEMETRY"}
     output = subprocess.check_output([sys.executable, "-c", code], text=True, env=environment)
     assert output == "set() 1\n"
+
+
+@pytest.mark.parametrize("level", [1.0, 0.01])
+def test_a_hush_spares_the_detector_and_hides_no_faint_voice(level):
+    detector, heard = VoiceDetector(), []
+    detect = detector.detect
+    detector.detect = lambda *given: heard.append(1) or detect(*given)
+    voice = level * sample_tracks()[0].clip(0)
+    samples = np.random.default_rng(0).normal(0, 0.0005, 30 * SAMPLE_RATE).astype(np.float32)
+    samples[20 * SAMPLE_RATE :][: len(voice)] += voice
+    found = list(segment_track(blocks(samples), detector))
+    assert found[0].start == pytest.approx(20.1, abs=0.3)
+    assert found[-1].end == pytest.approx(20 + len(voice) / SAMPLE_RATE, abs=0.5)
+    assert len(heard) < 12

@@ -48,12 +48,13 @@ class Child:
 
     def _start(self) -> None:
         self._started_at = time.monotonic()
-        # In a session of its own, Ctrl+C reaches the supervisor alone.
+        # In a group of its own, Ctrl+C reaches the supervisor alone. Not in a session of its own:
+        # Linux shares the processor evenly among sessions, whatever a worker's priority.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "minutebook", *self._arguments],
             env=self._environment,
             stdin=subprocess.PIPE,
-            start_new_session=True,
+            process_group=0,
         )
 
     def _end(self) -> None:

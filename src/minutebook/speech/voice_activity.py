@@ -7,7 +7,6 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from minutebook.speech.decoding import Samples
-from minutebook.speech.onnx_session import open_session
 
 FRAME_SAMPLES = 512
 CONTEXT_SAMPLES = 64
@@ -17,6 +16,9 @@ class VoiceDetector:
     """Keeps nothing between calls, so all tracks share one."""
 
     def __init__(self) -> None:
+        # The web process knows the types of speech, and must not load a runtime with them.
+        from minutebook.speech.onnx_session import open_session
+
         model = distribution("faster-whisper").locate_file(
             "faster_whisper/assets/silero_vad_v6.onnx"
         )

@@ -47,13 +47,15 @@ def run_worker(queue: Queue, settings: Settings) -> None:
 
 
 def jobs_at_once(queue: Queue, settings: Settings) -> int:
-    """A GPU or TorchServe gains from batches. On the processor, jobs would only slow each other."""
+    """A GPU or TorchServe gains from batches."""
     if queue is Queue.TRANSCRIPTION:
         runtime = choose_recognizer(settings.recognizer, settings.whisper, "en").runtime
-        batches = resolve(settings.device, runtime) == "cuda"
+        # With one job for each thread, a long utterance holds up no short one, and no core idles.
+        batches, otherwise = resolve(settings.device, runtime) == "cuda", settings.threads
     else:
         batches = resolve(settings.device, "CTranslate2") == "cuda" or bool(settings.torchserve_url)
-    return settings.at_once or (BATCHED_AT_ONCE if batches else 1)
+        otherwise = 1
+    return settings.at_once or (BATCHED_AT_ONCE if batches else otherwise)
 
 
 def _transcription(store: Store, settings: Settings) -> Handler:

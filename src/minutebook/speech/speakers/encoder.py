@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from minutebook.meeting import SAMPLE_RATE
 from minutebook.speech.decoding import Samples
-from minutebook.speech.onnx_session import open_session
 from minutebook.speech.speakers.prints import Print, Vectors, unit
 
 FFT_SAMPLES = 400
@@ -25,6 +24,8 @@ _SCAN_HOP_FRAMES = 35
 
 class SpeakerEncoder:
     def __init__(self, folder: Path) -> None:
+        from minutebook.speech.onnx_session import open_session
+
         # Its steps are too short to share among threads.
         self._session = open_session(folder / "encoder.onnx", 1)
 
