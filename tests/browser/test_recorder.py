@@ -52,7 +52,12 @@ def test_stop_in_mid_sentence_and_closing_at_once_gives_the_line_and_a_point(
     meeting = server.new_meeting()
     recorder = open_recorder(browser, meeting, "Cora")
     recorder.record_microphone()
-    wait_for(lambda: len(stored_chunks(server, meeting)) >= 9, what="nine seconds of speech")
+
+    def seconds_sent():
+        starts = [chunk.start for chunk in stored_chunks(server, meeting)] or [0]
+        return starts[-1] - starts[0]
+
+    wait_for(lambda: seconds_sent() >= 8, what="eight seconds of speech")
 
     recorder.button("Stop").click()
     recorder.page.close()

@@ -45,7 +45,7 @@ class PadView:
     def go_to(self, line, column=0):
         """Moves the caret by keyboard. The lines above must not wrap."""
         self.content.focus()
-        self.press("Control+Home", *["ArrowDown"] * line)
+        self.press("Control+Home", *["ArrowDown"] * line, "Home")
         self.press(*(["End"] if column == "end" else ["ArrowRight"] * column))
 
     def press(self, *keys):
