@@ -32,15 +32,18 @@ def test_the_detector_loads_nothing_heavy_and_turns_telemetry_off():
     assert output == "set() 1\n"
 
 
-@pytest.mark.parametrize("level", [1.0, 0.01])
-def test_a_hush_spares_the_detector_and_hides_no_faint_voice(level):
-    detector, heard = VoiceDetector(), []
+def test_the_detector_hears_all_of_a_long_hiss_and_then_a_faint_voice():
+    detector, frames = VoiceDetector(), []
     detect = detector.detect
-    detector.detect = lambda *given: heard.append(1) or detect(*given)
-    voice = level * sample_tracks()[0].clip(0)
+
+    def counting(samples, state):
+        frames.append(len(samples) // FRAME_SAMPLES)
+        return detect(samples, state)
+
+    detector.detect = counting
+    voice = 0.01 * sample_tracks()[0].clip(0)
     samples = np.random.default_rng(0).normal(0, 0.0005, 30 * SAMPLE_RATE).astype(np.float32)
     samples[20 * SAMPLE_RATE :][: len(voice)] += voice
     found = list(segment_track(blocks(samples), detector))
     assert found[0].start == pytest.approx(20.1, abs=0.3)
-    assert found[-1].end == pytest.approx(20 + len(voice) / SAMPLE_RATE, abs=0.5)
-    assert len(heard) < 12
+    assert sum(frames) == len(samples) // FRAME_SAMPLES

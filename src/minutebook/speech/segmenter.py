@@ -34,7 +34,6 @@ _EARLIEST_CUT = 11 * SAMPLE_RATE
 _CUT_WINDOW = round(0.16 * SAMPLE_RATE)
 _LONGEST_ONSET = round(1.5 * SAMPLE_RATE)
 _STEADY_RATIO = 1.25
-_FAINT = 0.005  # -46 dBFS
 _JITTER = round(0.02 * SAMPLE_RATE)
 
 
@@ -68,7 +67,6 @@ class _State(BaseModel):
     # Position and length of the silences that stand in for short gaps in the audio in hand.
     gaps: list[tuple[int, int]] = []
     detector: bytes = b""
-    hushed: bool = False  # what the detector last heard was a faint, unchanging noise
 
 
 class Segmenter:
@@ -154,12 +152,8 @@ class Segmenter:
         frames = np.pad(
             self._audio[offset - context : offset + length], (CONTEXT_SAMPLES - context, 0)
         )
-        is_hush = state.phase is _Phase.QUIET and length >= _PAUSE and _is_hush(frames)
-        # The detector has heard the start of this hush, so it knows the room's noise.
-        if is_hush and state.hushed:
-            return [0.0] * (length // FRAME_SAMPLES)
+        # Even bare hiss: without hearing all of it, the detector misses faint speech that follows.
         probabilities, state.detector = self._detector.detect(frames, state.detector)
-        state.hushed = is_hush
         return probabilities
 
     def _step(self, probability: float) -> list[Speech]:
@@ -229,9 +223,3 @@ class Segmenter:
             for position, length in state.gaps
             if position + length > until
         ]
-
-
-def _is_hush(samples: Samples) -> bool:
-    """A voice that is even nearly as loud as the noise would make it unsteady."""
-    level = samples.std()
-    return bool(level == 0 or (level < _FAINT and is_steady(samples, _STEADY_RATIO)))
