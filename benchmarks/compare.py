@@ -18,8 +18,8 @@ import numpy as np
 from minutebook.meeting import Utterance
 from minutebook.minutes.audit.matching import SIGNS, WEIGHTS, Profile
 from minutebook.minutes.embedding import EmbedderChoice
+from minutebook.minutes.language.words import sentences
 from minutebook.minutes.talk import Talk
-from minutebook.minutes.words import sentences
 from minutebook.model_cache import ModelCache
 from minutebook.settings import Settings
 

@@ -38,11 +38,13 @@ from minutebook.minutes.points import Draft
 from minutebook.settings import Settings
 from minutebook.speech.envelope import Envelope
 from minutebook.speech.segmenter import Speech
-from minutebook.store import deletion, glossary, hearing, jobs, links, meetings, points, recording
+from minutebook.store import deletion, jobs, links, meetings
 from minutebook.store.book import Store, find_meeting, updates_since
 from minutebook.store.database import Database
 from minutebook.store.jobs import Kind, Queue
-from minutebook.store.review import receive_update, review
+from minutebook.store.minutes import points
+from minutebook.store.pads.review import receive_update, review
+from minutebook.store.speech import glossary, hearing, recording
 from minutebook.store.tables import JobRow
 from minutebook.web.rooms import Feed
 from minutebook.workers.models import Models

@@ -19,11 +19,11 @@ from statistics import mean
 from rouge_score.rouge_scorer import RougeScorer
 
 from minutebook.meeting import DEFAULT_WORD_COUNT, Meeting, Utterance
-from minutebook.minutes.choice import default_summarizer
-from minutebook.minutes.judge import JudgeChoice
+from minutebook.minutes.grounding.judge import JudgeChoice
 from minutebook.minutes.outcomes.finder import load_finder
 from minutebook.minutes.points import write_minutes
 from minutebook.minutes.suggestions import with_suggestions
+from minutebook.minutes.summarizers.choice import default_summarizer
 from minutebook.model_cache import ModelCache
 from minutebook.settings import Settings
 

@@ -18,10 +18,11 @@ from pycrdt import Doc, Text
 from sqlalchemy import func, select
 
 from minutebook.settings import Settings
-from minutebook.store import glossary, moments, recovery, speakers
 from minutebook.store.book import Store
 from minutebook.store.database import Database
-from minutebook.store.review import receive_update, review
+from minutebook.store.pads import moments, recovery
+from minutebook.store.pads.review import receive_update, review
+from minutebook.store.speech import glossary, speakers
 from minutebook.store.tables.corrections import MomentRow
 from minutebook.web.app import create_flask
 

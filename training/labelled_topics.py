@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import mean
 
 from minutebook.meeting import Utterance
-from minutebook.minutes.cleaning import clean
-from minutebook.minutes.content import content_words
+from minutebook.minutes.language.cleaning import clean
+from minutebook.minutes.language.content import content_words
 from training.written import FOLDER, read_meetings
 
 NEAR_LINES = 10

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from minutebook.store import points
+from minutebook.store.minutes import points
 from minutebook.workers.models import Models
 from minutebook.workers.topics import arrange_topics
 from tests.support.minutes import real_embedder

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from minutebook.cli import app
 from minutebook.errors import InputError
 from minutebook.minutes.embedding import EmbedderChoice
-from minutebook.minutes.judge import JudgeChoice
+from minutebook.minutes.grounding.judge import JudgeChoice
 from tests.support.council import ALLOTMENTS, NOTES
 from tests.support.minutes import real_embedder, real_judge
 

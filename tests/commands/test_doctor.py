@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import text
 
-from minutebook import devices
 from minutebook.commands import doctor
+from minutebook.inference import devices
 from minutebook.settings import Settings
 from minutebook.store.instance import report_alive
 from minutebook.store.jobs import Kind, Queue

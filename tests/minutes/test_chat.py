@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from minutebook.errors import ModelError
 from minutebook.minutes import chat
 from minutebook.minutes.chat import ChatModel
-from minutebook.minutes.chat_summarizer import ChatChoice
 from minutebook.minutes.points import Context, Draft, write_point
+from minutebook.minutes.summarizers.chat_summarizer import ChatChoice
 from tests.support.minutes import passage
 
 INSTRUCTIONS = "Write down in one short sentence what the people in this meeting have said."

@@ -3,9 +3,9 @@ import torch
 import transformers
 
 from minutebook.minutes import embedding
-from minutebook.minutes.checkpoint import TOKENIZER_FILE
 from minutebook.minutes.convert_embedder import convert
 from minutebook.minutes.embedding import WIDTH, Embedder, EmbedderChoice
+from minutebook.minutes.summarizers.checkpoint import TOKENIZER_FILE
 from minutebook.model_cache import DEFAULT_MODELS_DIR, ModelCache
 from tests.support.minutes import real_embedder
 

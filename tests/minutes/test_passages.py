@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from minutebook.minutes.language.words import sentences
 from minutebook.minutes.passages import close_passages, count_words, is_trivial
-from minutebook.minutes.words import sentences
 from tests.support.minutes import passage
 
 
@@ -124,7 +124,7 @@ def test_sentences(language, parts):
 
 def test_no_model_library_is_imported_until_a_model_is_loaded():
     script = (
-        "import sys, minutebook.minutes.points, minutebook.minutes.seq2seq;"
+        "import sys, minutebook.minutes.points, minutebook.minutes.summarizers.seq2seq;"
         "print({'ctranslate2', 'onnxruntime', 'torch', 'transformers'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minutebook.meeting import Meeting, Point, Utterance
-from minutebook.minutes.form import tidy
+from minutebook.minutes.grounding.form import tidy
+from minutebook.minutes.language.statements import statements
 from minutebook.minutes.points import Context, Draft, write_minutes, write_point
-from minutebook.minutes.statements import statements
 from tests.support.minutes import Parrot, ScriptedSummarizer, passage
 
 ROOF = passage(

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from minutebook.pads.document import Pads
 from minutebook.pads.lines import marker, parse
 from minutebook.store import book as books
-from minutebook.store import copies, transcript, views
+from minutebook.store import copies, views
 from minutebook.store.jobs import Kind
-from minutebook.store.review import review
+from minutebook.store.pads import transcript
+from minutebook.store.pads.review import review
 from minutebook.store.tables import JobRow, UtteranceRow
 from tests.support.person import Person
 

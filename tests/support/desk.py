@@ -13,7 +13,7 @@ from minutebook.store import jobs
 from minutebook.store.book import Store
 from minutebook.store.database import Database
 from minutebook.store.jobs import Queue
-from minutebook.store.review import receive_update
+from minutebook.store.pads.review import receive_update
 from minutebook.web.app import create_flask
 from minutebook.workers.listening import Listener
 from minutebook.workers.models import Models

@@ -4,7 +4,7 @@ from functools import cache
 
 from minutebook.meeting import Utterance
 from minutebook.minutes.embedding import EmbedderChoice
-from minutebook.minutes.judge import JudgeChoice
+from minutebook.minutes.grounding.judge import JudgeChoice
 from minutebook.model_cache import DEFAULT_MODELS_DIR, ModelCache
 
 

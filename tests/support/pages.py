@@ -8,10 +8,11 @@ from playwright.sync_api import expect
 
 from minutebook.minutes.points import Draft
 from minutebook.settings import Settings
-from minutebook.store import outcomes, points, transcript
 from minutebook.store.book import Store
 from minutebook.store.database import Database
-from minutebook.store.review import review
+from minutebook.store.minutes import outcomes, points
+from minutebook.store.pads import transcript
+from minutebook.store.pads.review import review
 from minutebook.store.tables import PointRow, UtteranceRow
 
 PATIENCE_MS = 60_000

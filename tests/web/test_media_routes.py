@@ -8,8 +8,8 @@ import pytest
 
 from minutebook.meeting import SAMPLE_RATE
 from minutebook.speech.decoding import from_pcm
-from minutebook.store import clips
-from minutebook.store.pieces import PIECE_BYTES
+from minutebook.store.importing.pieces import PIECE_BYTES
+from minutebook.store.speech import clips
 from minutebook.store.tables.media import ClipRow, PieceRow
 from tests.support.importing import settle, status, upload
 from tests.support.person import Person

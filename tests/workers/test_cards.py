@@ -3,8 +3,8 @@
 import pytest
 
 from minutebook.meeting import Meeting
-from minutebook.store import board, cards
 from minutebook.store.jobs import Queue
+from minutebook.store.minutes import board, cards
 from minutebook.store.tables import JobRow
 from tests.support.importing import import_json
 

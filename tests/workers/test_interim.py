@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from minutebook.meeting import SAMPLE_RATE, Word
-from minutebook.store import audio, interim
+from minutebook.store.speech import audio, interim
 from minutebook.store.tables import ChunkRow
 from minutebook.workers.listening import SPARE_WINDOW_SECONDS
 from tests.support.speech import sample_tracks

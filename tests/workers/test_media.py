@@ -6,8 +6,9 @@ import pytest
 from minutebook.errors import ModelError
 from minutebook.meeting import SAMPLE_RATE, Word
 from minutebook.minutes.outcomes.outcome import Outcome
-from minutebook.store import outline, pieces
+from minutebook.store.importing import pieces
 from minutebook.store.jobs import Kind, Queue
+from minutebook.store.minutes import outline
 from minutebook.store.tables import TrackRow
 from minutebook.store.tables.media import ClipRow, PieceRow, StretchRow
 from minutebook.workers import media, pace

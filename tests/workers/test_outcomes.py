@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from minutebook.minutes.chat_summarizer import ChatSummarizer
 from minutebook.minutes.outcomes.outcome import Outcome
+from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
 
 HALL = Outcome("action", "Book the hall", ["2", "1"], "Priya", "by Friday", date(2027, 1, 8))
 KEYS = Outcome("action", "Fetch the keys", ["2"], "Priya")

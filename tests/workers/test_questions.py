@@ -5,8 +5,8 @@ import json
 import pytest
 
 from minutebook.errors import ModelError
-from minutebook.store import questions
 from minutebook.store.jobs import Queue
+from minutebook.store.minutes import questions
 from minutebook.store.tables import JobRow
 from minutebook.store.tables.questions import AuditRow, QuestionRow
 from minutebook.workers import questions as worker

@@ -1,7 +1,7 @@
 import pytest
 
 from minutebook.meeting import Meeting
-from minutebook.store import topics
+from minutebook.store.minutes import topics
 from minutebook.store.tables.topics import TopicMemoRow
 from minutebook.workers import topics as worker
 from tests.support.importing import import_json

@@ -8,13 +8,17 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from minutebook import devices
 from minutebook.commands.models import fetch_models
 from minutebook.errors import MinutebookError, ModelError
+from minutebook.inference import devices
 from minutebook.meeting import SAMPLE_RATE, Utterance
-from minutebook.minutes import chat_summarizer, torchserve
-from minutebook.minutes.choice import choose_summarizer, configured_summarizers, torchserve_of
-from minutebook.minutes.statements import statements
+from minutebook.minutes.language.statements import statements
+from minutebook.minutes.summarizers import chat_summarizer, torchserve
+from minutebook.minutes.summarizers.choice import (
+    choose_summarizer,
+    configured_summarizers,
+    torchserve_of,
+)
 from minutebook.model_cache import ModelCache
 from minutebook.queue.rabbitmq import inspect
 from minutebook.settings import Settings

@@ -11,12 +11,12 @@ from rich.markup import escape
 from minutebook.errors import InputError, TooLargeError, naming
 from minutebook.formats import reading
 from minutebook.meeting import Action, Decision, Meeting, Point, Term, Utterance
-from minutebook.minutes.choice import default_summarizer
 from minutebook.minutes.embedding import EmbedderChoice
-from minutebook.minutes.judge import JudgeChoice
+from minutebook.minutes.grounding.judge import JudgeChoice
 from minutebook.minutes.outcomes.finder import load_finder
 from minutebook.minutes.points import write_minutes
 from minutebook.minutes.suggestions import with_suggestions
+from minutebook.minutes.summarizers.choice import default_summarizer
 from minutebook.minutes.topics.arranging import with_topics
 from minutebook.model_cache import ModelCache
 from minutebook.settings import Settings

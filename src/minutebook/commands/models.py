@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from minutebook.minutes.choice import choose_summarizer, configured_summarizers
 from minutebook.minutes.embedding import EmbedderChoice
-from minutebook.minutes.judge import JudgeChoice
+from minutebook.minutes.grounding.judge import JudgeChoice
+from minutebook.minutes.summarizers.choice import choose_summarizer, configured_summarizers
 from minutebook.model_cache import ModelCache
 from minutebook.settings import Settings
 from minutebook.speech.recognizers import choose_recognizer

@@ -11,8 +11,8 @@ import httpx
 
 from minutebook.commands.models import fetch_models
 from minutebook.commands.processes import Child
-from minutebook.devices import resolve
 from minutebook.errors import InputError
+from minutebook.inference.devices import resolve
 from minutebook.settings import Settings
 from minutebook.store import instance
 from minutebook.store.database import UNAVAILABLE, Database

@@ -5,8 +5,8 @@ import signal
 import threading
 
 from minutebook.commands.serve import check_port
-from minutebook.devices import resolve
 from minutebook.errors import InputError, ModelError
+from minutebook.inference.devices import resolve
 from minutebook.settings import Settings
 from minutebook.torchserve.gate import Gate
 from minutebook.torchserve.process import running

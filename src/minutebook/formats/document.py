@@ -9,8 +9,8 @@ from datetime import date, datetime
 
 from minutebook.formats.lines import clock, credit, one_line, spoken
 from minutebook.meeting import Action, Meeting, Point, Topic
+from minutebook.minutes.language.words import sentences
 from minutebook.minutes.topics.sections import Section, sections
-from minutebook.minutes.words import sentences
 
 ACTION_COLUMNS = ("Action", "Owner", "Due", "Status")
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from onnx import TensorProto
 
-from minutebook.minutes.checkpoint import TOKENIZER_FILE
+from minutebook.inference.onnx_checkpoint import Checkpoint
+from minutebook.inference.onnx_graph import Graph
 from minutebook.minutes.embedding import MODEL_FILE
-from minutebook.speech.onnx_checkpoint import Checkpoint
-from minutebook.speech.onnx_graph import Graph
+from minutebook.minutes.summarizers.checkpoint import TOKENIZER_FILE
 
 
 class _Bert(Checkpoint):

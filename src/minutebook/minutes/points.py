@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from minutebook.meeting import Meeting, Point, Utterance
-from minutebook.minutes.chat_summarizer import ChatSummarizer
 from minutebook.minutes.composing import Composer
-from minutebook.minutes.content import terms
-from minutebook.minutes.judge import Judge
+from minutebook.minutes.grounding.judge import Judge
+from minutebook.minutes.language.content import terms
+from minutebook.minutes.language.statements import statements
 from minutebook.minutes.passages import close_passages, is_trivial
-from minutebook.minutes.statements import statements
-from minutebook.minutes.summarizer import Summarizer
+from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
+from minutebook.minutes.summarizers.summarizer import Summarizer
 from minutebook.minutes.writing import Part
 
 CONTEXT_LINES = 60

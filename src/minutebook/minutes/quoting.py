@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from minutebook.minutes.statements import Statement
+from minutebook.minutes.language.statements import Statement
 
 
 def quote(excerpt: Sequence[Statement]) -> str:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from minutebook.minutes.content import terms
-from minutebook.minutes.facts import dates, numbers
-from minutebook.minutes.lexicon import lexicon, whole_word
+from minutebook.minutes.grounding.facts import dates, numbers
+from minutebook.minutes.language.content import terms
+from minutebook.minutes.language.lexicon import lexicon, whole_word
 
 SHARED_TERMS = 0.8
 

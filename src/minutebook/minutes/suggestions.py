@@ -7,10 +7,10 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from minutebook.meeting import Action, Decision, Meeting, Utterance
-from minutebook.minutes.chat_summarizer import ChatSummarizer
 from minutebook.minutes.outcomes.finder import Finder
 from minutebook.minutes.outcomes.outcome import Outcome
 from minutebook.minutes.points import Writer
+from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
 
 _Item = TypeVar("_Item", Decision, Action)
 

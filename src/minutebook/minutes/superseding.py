@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from minutebook.minutes.content import terms
-from minutebook.minutes.facts import dates, numbers
-from minutebook.minutes.words import words
+from minutebook.minutes.grounding.facts import dates, numbers
+from minutebook.minutes.language.content import terms
+from minutebook.minutes.language.words import words
 
 _CORRECTING = re.compile(
     r"\b(?:instead|actually|after all|correction|I meant|rather than|make that"

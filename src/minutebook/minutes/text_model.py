@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from minutebook.errors import ModelError
-from minutebook.minutes.checkpoint import TOKENIZER_FILE
+from minutebook.minutes.summarizers.checkpoint import TOKENIZER_FILE
 from minutebook.model_cache import ModelCache
 
 Loaded = TypeVar("Loaded")
@@ -46,7 +46,7 @@ class TextModelChoice(ABC, Generic[Loaded]):
 
 class TextModel:
     def __init__(self, graph: Path, threads: int, max_tokens: int) -> None:
-        from minutebook.speech.onnx_session import open_session
+        from minutebook.inference.onnx_session import open_session
 
         self._session = open_session(graph, threads)
         self._tokenizer = Tokenizer.from_file(str(graph.with_name(TOKENIZER_FILE)))

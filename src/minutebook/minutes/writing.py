@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from minutebook.minutes.attribution import REPORTING
-from minutebook.minutes.checking import STRICT, claimed, fault
-from minutebook.minutes.content import terms
-from minutebook.minutes.facts import dates, numbers
-from minutebook.minutes.form import is_well_formed, tidy
-from minutebook.minutes.judge import Judge
+from minutebook.minutes.grounding.attribution import REPORTING
+from minutebook.minutes.grounding.checking import STRICT, claimed, fault
+from minutebook.minutes.grounding.facts import dates, numbers
+from minutebook.minutes.grounding.form import is_well_formed, tidy
+from minutebook.minutes.grounding.judge import Judge
+from minutebook.minutes.language.content import terms
+from minutebook.minutes.language.statements import Statement, dialogue
+from minutebook.minutes.language.words import base_language, sentences, words
 from minutebook.minutes.quoting import quote
 from minutebook.minutes.selecting import Pick, stumbles
-from minutebook.minutes.statements import Statement, dialogue
-from minutebook.minutes.summarizer import Summarizer
-from minutebook.minutes.third_person import as_team
-from minutebook.minutes.words import base_language, sentences, words
+from minutebook.minutes.summarizers.summarizer import Summarizer
+from minutebook.minutes.summarizers.third_person import as_team
 
 # A sentence keeps at least this many of its statement's terms, or half of them.
 KEPT_TERMS = 3

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import BaseModel
 
-from minutebook.batching import Batcher
+from minutebook.inference.batching import Batcher
+from minutebook.inference.onnx_session import open_session
 from minutebook.meeting import SAMPLE_RATE, Term, Word
 from minutebook.speech.decoding import Samples
-from minutebook.speech.onnx_session import open_session
 from minutebook.speech.recognizer import LONGEST_INPUT_SECONDS
 from minutebook.speech.terms import Trial, with_terms
 from minutebook.speech.transducer import WORD_START, Context, Costs, Matrix, Speller

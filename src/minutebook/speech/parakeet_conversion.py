@@ -18,8 +18,8 @@ from transformers import (
     PreTrainedConfig,
 )
 
-from minutebook.speech.onnx_checkpoint import Checkpoint
-from minutebook.speech.onnx_graph import FloatGraph, Graph
+from minutebook.inference.onnx_checkpoint import Checkpoint
+from minutebook.inference.onnx_graph import FloatGraph, Graph
 from minutebook.speech.parakeet import Description
 from minutebook.speech.parakeet_encoder import BatchEncoder, Encoder
 

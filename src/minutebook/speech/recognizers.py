@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from minutebook.devices import Device, Runtime, resolve
 from minutebook.errors import InputError, ModelError
+from minutebook.inference.devices import Device, Runtime, resolve
 from minutebook.languages import LANGUAGES
 from minutebook.model_cache import ModelCache
 

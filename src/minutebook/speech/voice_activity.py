@@ -17,7 +17,7 @@ class VoiceDetector:
 
     def __init__(self) -> None:
         # The web process knows the types of speech, and must not load a runtime with them.
-        from minutebook.speech.onnx_session import open_session
+        from minutebook.inference.onnx_session import open_session
 
         model = distribution("faster-whisper").locate_file(
             "faster_whisper/assets/silero_vad_v6.onnx"

@@ -15,8 +15,8 @@ from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
 from numpy.typing import NDArray
 
-from minutebook.batching import Batcher
 from minutebook.errors import ModelError
+from minutebook.inference.batching import Batcher
 from minutebook.languages import LANGUAGES
 from minutebook.meeting import SAMPLE_RATE, Term, Word
 from minutebook.speech.decoding import Samples

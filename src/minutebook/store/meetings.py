@@ -6,10 +6,11 @@ import time
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from minutebook.store import links, outcomes
+from minutebook.store import links
 from minutebook.store.book import Book
 from minutebook.store.database import run
 from minutebook.store.jobs import Kind, Queue, schedule
+from minutebook.store.minutes import outcomes
 from minutebook.store.tables import MeetingRow, TurnRow
 
 _VERSIONS = select(MeetingRow.id, MeetingRow.version).where(

@@ -3,10 +3,11 @@
 from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
-from minutebook.store import audio, jobs
+from minutebook.store import jobs
 from minutebook.store.book import Book, Store
 from minutebook.store.database import run
 from minutebook.store.jobs import Job, Kind
+from minutebook.store.speech import audio
 from minutebook.store.tables import ParkedRow
 
 _WHAT = {

@@ -7,26 +7,14 @@ from sqlalchemy import Executable, Row, bindparam, select
 from sqlalchemy.orm import Session
 
 from minutebook.meeting import Action, Decision, Meeting, Point, State
-from minutebook.store import (
-    backlog,
-    board,
-    cards,
-    clips,
-    filing,
-    glossary,
-    imports,
-    instance,
-    interim,
-    outcomes,
-    outline,
-    parking,
-    recording,
-    shapes,
-    transcript,
-)
+from minutebook.store import backlog, instance, parking, shapes
 from minutebook.store.book import Book, find_meeting
 from minutebook.store.database import run
+from minutebook.store.importing import imports
 from minutebook.store.jobs import Kind
+from minutebook.store.minutes import board, cards, filing, outcomes, outline
+from minutebook.store.pads import transcript
+from minutebook.store.speech import clips, glossary, interim, recording
 from minutebook.store.tables import JobRow, LineRow, MeetingRow, OutcomeRow, PointRow, UtteranceRow
 from minutebook.store.tables.cards import CardRow
 from minutebook.store.tables.topics import OutlineRow

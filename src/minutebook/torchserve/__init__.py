@@ -1,1 +1,1 @@
-"""The serving side of TorchServe. Its client is `minutebook.minutes.torchserve`."""
+"""The serving side of TorchServe. Its client is `minutebook.minutes.summarizers.torchserve`."""

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from minutebook.minutes import convert_seq2seq
-from minutebook.minutes.seq2seq import BEAMS, MAX_SUMMARY_TOKENS, PATIENCE
+from minutebook.minutes.summarizers import convert_seq2seq
+from minutebook.minutes.summarizers.seq2seq import BEAMS, MAX_SUMMARY_TOKENS, PATIENCE
 
 
 def convert(source: Path, target: Path) -> None:

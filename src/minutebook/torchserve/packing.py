@@ -9,7 +9,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from minutebook.errors import InputError, ModelError
-from minutebook.minutes.torchserve import MODEL_NAME
+from minutebook.minutes.summarizers.torchserve import MODEL_NAME
 from minutebook.model_cache import ModelCache
 
 # Requests that come within the delay, in milliseconds, share a batch. Time-outs are in seconds.

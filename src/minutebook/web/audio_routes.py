@@ -4,8 +4,8 @@ from flask import Blueprint
 
 from minutebook.errors import InputError, TooLargeError
 from minutebook.meeting import SAMPLE_RATE
-from minutebook.store import audio, recording, speakers, timeline
 from minutebook.store.book import Book
+from minutebook.store.speech import audio, recording, speakers, timeline
 from minutebook.web import bodies
 from minutebook.web.answers import Clock
 from minutebook.web.context import instance

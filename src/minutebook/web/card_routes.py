@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from minutebook.formats import board_outline, board_svg
 from minutebook.meeting import Place
-from minutebook.store import board, cards
+from minutebook.store.minutes import board, cards
 from minutebook.web import bodies
 from minutebook.web.answers import Created
 from minutebook.web.context import instance, read_whole

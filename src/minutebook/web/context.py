@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from flask import current_app, request
 
 from minutebook.meeting import Meeting
-from minutebook.minutes.choice import Menu
+from minutebook.minutes.summarizers.choice import Menu
 from minutebook.settings import Settings
 from minutebook.store import views
 from minutebook.store.book import Store
-from minutebook.store.review import review_if_edited
+from minutebook.store.pads.review import review_if_edited
 from minutebook.web.limits import Limits
 
 

@@ -12,8 +12,10 @@ from minutebook.meeting import Term
 from minutebook.pads.document import PAD_NAMES, PadName
 from minutebook.pads.moments import Change
 from minutebook.speech.seeds import LONGEST_TERM
-from minutebook.store import doubts, glossary, links, moments, recovery
-from minutebook.store.review import review_if_edited
+from minutebook.store import links
+from minutebook.store.pads import moments, recovery
+from minutebook.store.pads.review import review_if_edited
+from minutebook.store.speech import doubts, glossary
 from minutebook.store.tables.corrections import MomentRow
 from minutebook.web.bodies import MAX_SEQ, Body, Name
 from minutebook.web.context import bearer, instance

@@ -4,7 +4,7 @@ from flask import Blueprint, Response
 from pydantic import BaseModel, Field
 
 from minutebook.formats.writing import FORMATS
-from minutebook.store import imports
+from minutebook.store.importing import imports
 from minutebook.web.context import instance, read_whole
 from minutebook.web.operations import operation
 

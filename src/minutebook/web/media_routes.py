@@ -9,8 +9,9 @@ from typing_extensions import TypedDict
 from minutebook.errors import InputError
 from minutebook.speech.clips import as_wav
 from minutebook.speech.tracks import MAX_TRACKS, speaker_of
-from minutebook.store import clips, imports, pieces
-from minutebook.store.review import review_if_edited
+from minutebook.store.importing import imports, pieces
+from minutebook.store.pads.review import review_if_edited
+from minutebook.store.speech import clips
 from minutebook.web.bodies import Body, Name, OptionalName
 from minutebook.web.context import instance
 from minutebook.web.operations import operation

@@ -4,19 +4,10 @@ from flask import Blueprint
 
 from minutebook.errors import InputError
 from minutebook.meeting import Meeting
-from minutebook.store import (
-    links,
-    meetings,
-    outcomes,
-    parking,
-    points,
-    recording,
-    redacting,
-    shapes,
-    topics,
-    views,
-)
-from minutebook.store.review import review_if_edited
+from minutebook.store import links, meetings, parking, redacting, shapes, views
+from minutebook.store.minutes import outcomes, points, topics
+from minutebook.store.pads.review import review_if_edited
+from minutebook.store.speech import recording
 from minutebook.web import (
     audio_routes,
     bodies,

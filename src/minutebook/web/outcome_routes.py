@@ -9,10 +9,11 @@ from minutebook.errors import InputError, NotFoundError
 from minutebook.minutes.outcomes.deadlines import day_said
 from minutebook.minutes.outcomes.outcome import Outcome
 from minutebook.minutes.outcomes.rewriting import resolve_due, rewrite_selection
-from minutebook.store import edits, outcomes, outline, transcript
 from minutebook.store.book import Book
 from minutebook.store.history import series
-from minutebook.store.review import review
+from minutebook.store.minutes import outcomes, outline
+from minutebook.store.pads import edits, transcript
+from minutebook.store.pads.review import review
 from minutebook.store.tables import OutcomeRow
 from minutebook.web import bodies
 from minutebook.web.answers import Created

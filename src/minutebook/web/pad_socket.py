@@ -15,7 +15,7 @@ from minutebook.pads import protocol
 from minutebook.store import deletion, links, redacting, views
 from minutebook.store.book import Store, find_meeting
 from minutebook.store.database import UNAVAILABLE
-from minutebook.store.review import receive_update
+from minutebook.store.pads.review import receive_update
 from minutebook.web import access
 from minutebook.web.context import Instance
 from minutebook.web.guard import CLOSED, NEEDS

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 from minutebook.minutes.audit.report import Report
 from minutebook.minutes.questions.answering import Answer, Sentence
 from minutebook.minutes.questions.reading import MAX_CHARACTERS, checked_question
-from minutebook.store import audits, questions
 from minutebook.store.book import Book
-from minutebook.store.review import review_if_edited
+from minutebook.store.minutes import audits, questions
+from minutebook.store.pads.review import review_if_edited
 from minutebook.store.tables.questions import QuestionRow
 from minutebook.web import bodies
 from minutebook.web.answers import Created

@@ -14,10 +14,11 @@ from pydantic_core import to_json
 
 from minutebook.errors import NotFoundError
 from minutebook.pads import protocol
-from minutebook.store import interim, links, meetings, redacting, shapes, views
+from minutebook.store import links, meetings, redacting, shapes, views
 from minutebook.store.book import updates_since
 from minutebook.store.database import UNAVAILABLE, Database
 from minutebook.store.relay import Relay
+from minutebook.store.speech import interim
 from minutebook.web.metrics import SOCKETS
 
 log = logging.getLogger(__name__)

@@ -2,8 +2,11 @@
 
 from flask import Blueprint
 
-from minutebook.store import edits, points, shapes, speakers, transcript, views
-from minutebook.store.review import review
+from minutebook.store import shapes, views
+from minutebook.store.minutes import points
+from minutebook.store.pads import edits, transcript
+from minutebook.store.pads.review import review
+from minutebook.store.speech import speakers
 from minutebook.store.tables import UtteranceRow
 from minutebook.web import bodies
 from minutebook.web.answers import Created, CreatedLines

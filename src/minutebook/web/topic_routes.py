@@ -6,8 +6,8 @@ from flask import Blueprint
 from pydantic import AfterValidator, Field, model_validator
 
 from minutebook.pads.lines import one_line
-from minutebook.store import topics
 from minutebook.store.book import Book
+from minutebook.store.minutes import topics
 from minutebook.web.bodies import Body, Id, Name
 from minutebook.web.context import instance
 from minutebook.web.operations import operation

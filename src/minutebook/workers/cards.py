@@ -10,10 +10,10 @@ from minutebook.minutes.cards.pacing import by_minute, last_minute
 from minutebook.minutes.cards.phrasing import CardWriter
 from minutebook.minutes.points import CONTEXT_LINES, Draft
 from minutebook.pads.lines import one_line
-from minutebook.store import board, cards
 from minutebook.store.book import Book, Store
-from minutebook.store.points import read_passage
-from minutebook.store.review import review
+from minutebook.store.minutes import board, cards
+from minutebook.store.minutes.points import read_passage
+from minutebook.store.pads.review import review
 from minutebook.store.tables import MeetingRow
 from minutebook.store.tables.cards import BoardRow, CardRow
 from minutebook.workers.models import Models

@@ -5,10 +5,11 @@ import time
 from collections.abc import Callable
 
 from minutebook.settings import Settings
-from minutebook.store import clips, questions
 from minutebook.store.book import Store
 from minutebook.store.instance import forget_workers
 from minutebook.store.jobs import Queue
+from minutebook.store.minutes import questions
+from minutebook.store.speech import clips
 from minutebook.workers.retention import delete_due
 
 log = logging.getLogger(__name__)

@@ -8,10 +8,11 @@ from minutebook.errors import InputError, naming
 from minutebook.formats import reading
 from minutebook.formats.fitting import fit
 from minutebook.meeting import Meeting
-from minutebook.store import imports, pieces, restoring, timeline, undoing
 from minutebook.store.book import Book, Store
+from minutebook.store.importing import imports, pieces, restoring, undoing
+from minutebook.store.importing.restoring import Part
 from minutebook.store.jobs import Kind, Queue, has_job, is_live_work_waiting
-from minutebook.store.restoring import Part
+from minutebook.store.speech import timeline
 from minutebook.store.tables.media import ImportRow, ImportState
 from minutebook.workers.media import WAIT_SECONDS
 from minutebook.workers.pace import YIELD_SECONDS, Pace

@@ -14,9 +14,9 @@ from minutebook.speech.segmenter import Segmenter, Speech
 from minutebook.speech.speakers.encoder import SpeakerEncoder
 from minutebook.speech.speakers.turns import find_turns
 from minutebook.speech.transcriber import Heard, transcribe
-from minutebook.store import glossary, hearing, interim
 from minutebook.store.book import Store
 from minutebook.store.jobs import Queue, is_live_work_waiting
+from minutebook.store.speech import glossary, hearing, interim
 from minutebook.store.tables import TrackRow
 from minutebook.workers import metrics
 

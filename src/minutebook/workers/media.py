@@ -14,9 +14,11 @@ from minutebook.speech.decoding import Decoder, Samples, from_pcm
 from minutebook.speech.recognizer import LONGEST_INPUT_SECONDS
 from minutebook.speech.segmenter import Segmenter, Speech
 from minutebook.speech.voice_activity import VoiceDetector
-from minutebook.store import hearing, imports, pieces, points, timeline
 from minutebook.store.book import Book, Store
+from minutebook.store.importing import imports, pieces
 from minutebook.store.jobs import Kind, Queue, schedule
+from minutebook.store.minutes import points
+from minutebook.store.speech import hearing, timeline
 from minutebook.store.tables import TrackRow
 from minutebook.store.tables.media import ImportRow, ImportState
 from minutebook.workers.pace import YIELD_SECONDS, Pace

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from minutebook.minutes.embedding import Embedder
-from minutebook.minutes.judge import Judge
+from minutebook.minutes.grounding.judge import Judge
 from minutebook.minutes.outcomes.finder import Finder
 from minutebook.minutes.points import Writer
 

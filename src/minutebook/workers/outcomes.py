@@ -2,12 +2,13 @@
 
 from sqlalchemy import update
 
-from minutebook.minutes.chat_summarizer import PREFIX
 from minutebook.minutes.suggestions import suggest
-from minutebook.store import outcomes, points, transcript
+from minutebook.minutes.summarizers.chat_summarizer import PREFIX
 from minutebook.store.book import Store
 from minutebook.store.database import run
-from minutebook.store.review import review
+from minutebook.store.minutes import outcomes, points
+from minutebook.store.pads import transcript
+from minutebook.store.pads.review import review
 from minutebook.store.tables import MemoRow
 from minutebook.workers.models import Models
 

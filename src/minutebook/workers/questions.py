@@ -13,8 +13,9 @@ from minutebook.minutes.embedding import WIDTH, Vectors
 from minutebook.minutes.outcomes.memo import Memo, Result
 from minutebook.minutes.questions.answering import Answer, Inquiry
 from minutebook.minutes.talk import Talk
-from minutebook.store import audits, questions, views
+from minutebook.store import views
 from minutebook.store.book import Store
+from minutebook.store.minutes import audits, questions
 from minutebook.store.tables import MemoRow
 from minutebook.store.tables.questions import AuditRow, QuestionRow
 from minutebook.workers.models import Models

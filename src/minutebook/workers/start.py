@@ -5,13 +5,13 @@ import threading
 from functools import partial
 
 from minutebook import monitoring
-from minutebook.devices import resolve
-from minutebook.minutes.choice import choose_summarizer, default_summarizer
+from minutebook.inference.devices import resolve
 from minutebook.minutes.embedding import EmbedderChoice
-from minutebook.minutes.judge import JudgeChoice
+from minutebook.minutes.grounding.judge import JudgeChoice
 from minutebook.minutes.outcomes.finder import load_finder
 from minutebook.minutes.points import Writer
-from minutebook.minutes.seq2seq import Seq2SeqChoice
+from minutebook.minutes.summarizers.choice import choose_summarizer, default_summarizer
+from minutebook.minutes.summarizers.seq2seq import Seq2SeqChoice
 from minutebook.model_cache import ModelCache
 from minutebook.queue.choice import open_queue
 from minutebook.settings import Settings

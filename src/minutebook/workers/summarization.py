@@ -4,10 +4,12 @@ import time
 
 from minutebook.errors import ModelError
 from minutebook.minutes.points import write_point
-from minutebook.store import meetings, points, recording
+from minutebook.store import meetings
 from minutebook.store.book import Book, Store
 from minutebook.store.jobs import Job, Kind, has_job, schedule
-from minutebook.store.review import review, review_if_edited
+from minutebook.store.minutes import points
+from minutebook.store.pads.review import review, review_if_edited
+from minutebook.store.speech import recording
 from minutebook.store.tables import PointRow
 from minutebook.workers.cards import write_card
 from minutebook.workers.importing import Importing

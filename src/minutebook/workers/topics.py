@@ -7,11 +7,12 @@ from typing import Any
 from sqlalchemy import delete, select
 
 from minutebook.meeting import Meeting
-from minutebook.minutes.chat_summarizer import PREFIX
+from minutebook.minutes.summarizers.chat_summarizer import PREFIX
 from minutebook.minutes.topics.arranging import with_topics
-from minutebook.store import copies, outline, topics, views
+from minutebook.store import copies, views
 from minutebook.store.book import Book, Store
-from minutebook.store.review import review
+from minutebook.store.minutes import outline, topics
+from minutebook.store.pads.review import review
 from minutebook.store.tables.topics import TopicMemoRow
 from minutebook.workers.models import Models
 

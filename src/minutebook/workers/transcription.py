@@ -9,11 +9,12 @@ from minutebook.speech.interim import Interim
 from minutebook.speech.segmenter import Segmenter, Speech
 from minutebook.speech.speakers.clustering import cluster
 from minutebook.speech.voice_activity import VoiceDetector
-from minutebook.store import audio, hearing, interim, points, voices
-from minutebook.store.audio import Chunk
 from minutebook.store.book import Book, Store
 from minutebook.store.jobs import Job, Kind, schedule
-from minutebook.store.review import review
+from minutebook.store.minutes import points
+from minutebook.store.pads.review import review
+from minutebook.store.speech import audio, hearing, interim, voices
+from minutebook.store.speech.audio import Chunk
 from minutebook.store.tables import Stage, TrackRow
 from minutebook.workers import metrics
 from minutebook.workers.listening import Listener

@@ -5,7 +5,7 @@ import pytest
 from minutebook.minutes.cards.choosing import write_cards
 from minutebook.minutes.cards.phrasing import CardWriter
 from minutebook.minutes.cards.sieve import rejected
-from minutebook.minutes.chat_summarizer import ChatSummarizer
+from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
 from tests.support.minutes import ScriptedSummarizer, passage, real_embedder, real_judge
 
 EMPTY_ROOM = "Ada: The reading room is empty most evenings."

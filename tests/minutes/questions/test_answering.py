@@ -4,9 +4,9 @@ import pytest
 
 from minutebook.errors import InputError
 from minutebook.meeting import Meeting, Utterance
-from minutebook.minutes.chat_summarizer import ChatSummarizer
 from minutebook.minutes.questions.answering import Inquiry, last_minutes
 from minutebook.minutes.questions.reading import checked_question
+from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
 from tests.support.council import ALLOTMENTS, GERMAN, RELEASE, meeting_of
 from tests.support.minutes import ScriptedSummarizer, passage, real_embedder
 

@@ -7,7 +7,7 @@ import pytest
 
 from minutebook.errors import ModelError
 from minutebook.meeting import Meeting, Point, Topic
-from minutebook.minutes.chat_summarizer import ChatSummarizer
+from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
 from minutebook.minutes.topics.arranging import with_topics
 from minutebook.minutes.topics.sections import sections
 from tests.support.minutes import passage, real_embedder

@@ -1,7 +1,7 @@
 from minutebook.meeting import Topic
 from minutebook.minutes.outcomes.outcome import Outcome
 from minutebook.settings import Settings
-from minutebook.store import outline
+from minutebook.store.minutes import outline
 from minutebook.web.app import create_flask
 from tests.support.history import Holder, add_action, later_meeting
 from tests.support.links import tokens

@@ -12,7 +12,7 @@ from minutebook.minutes.audit.coverage import Gap, gaps
 from minutebook.minutes.audit.matching import Profile, score
 from minutebook.minutes.audit.report import Unsupported, audit
 from minutebook.minutes.embedding import Embedder
-from minutebook.minutes.judge import Judge
+from minutebook.minutes.grounding.judge import Judge
 from minutebook.minutes.outcomes.finder import Finder
 from minutebook.minutes.talk import Talk
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from minutebook.minutes.audit.claims import Claim, Kind
 from minutebook.minutes.audit.coverage import Gap, gaps
 from minutebook.minutes.audit.support import Support
-from minutebook.minutes.judge import Judge
+from minutebook.minutes.grounding.judge import Judge
 from minutebook.minutes.outcomes.outcome import Outcome
 from minutebook.minutes.talk import Embed, Talk
 

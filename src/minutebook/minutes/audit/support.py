@@ -9,15 +9,15 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from minutebook.minutes.audit.claims import Claim, outcome_sentence
-from minutebook.minutes.checking import claimed, fault
 from minutebook.minutes.embedding import Vectors
-from minutebook.minutes.facts import dates, invents_a_name, numbers
-from minutebook.minutes.judge import Judge
+from minutebook.minutes.grounding.checking import claimed, fault
+from minutebook.minutes.grounding.facts import dates, invents_a_name, numbers
+from minutebook.minutes.grounding.judge import Judge
+from minutebook.minutes.language.statements import Statement
+from minutebook.minutes.language.words import words
 from minutebook.minutes.outcomes.outcome import Outcome
-from minutebook.minutes.statements import Statement
+from minutebook.minutes.summarizers.third_person import reported
 from minutebook.minutes.talk import Embed, Talk, keys, lines_of
-from minutebook.minutes.third_person import reported
-from minutebook.minutes.words import words
 
 ANCHORS = 2
 BEFORE, AFTER = 2, 3

@@ -10,19 +10,19 @@ from minutebook.meeting import Utterance
 from minutebook.minutes.cards.ideas import Idea, find_ideas, is_broken
 from minutebook.minutes.cards.leaning import SHORT_WORDS, leans
 from minutebook.minutes.chat import ChatModel
-from minutebook.minutes.chat_summarizer import ChatSummarizer
-from minutebook.minutes.checking import fault
-from minutebook.minutes.content import terms
-from minutebook.minutes.form import is_well_formed, tidy
-from minutebook.minutes.judge import Judge
+from minutebook.minutes.grounding.checking import fault
+from minutebook.minutes.grounding.form import is_well_formed, tidy
+from minutebook.minutes.grounding.judge import Judge
+from minutebook.minutes.language.content import terms
+from minutebook.minutes.language.words import WORD, base_language, words
 from minutebook.minutes.outcomes import wording
 from minutebook.minutes.outcomes.finding import Evidence, Finding
 from minutebook.minutes.outcomes.fluency import reads_well
 from minutebook.minutes.outcomes.frames import Act
 from minutebook.minutes.points import Draft, Writer
 from minutebook.minutes.selecting import Pick, stumbles
-from minutebook.minutes.summarizer import Summarizer
-from minutebook.minutes.words import WORD, base_language, words
+from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
+from minutebook.minutes.summarizers.summarizer import Summarizer
 from minutebook.minutes.writing import Part, quoted, written
 
 MOST_QUOTED_WORDS = 30

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from minutebook.minutes.content import content_words
+from minutebook.minutes.language.content import content_words
 from minutebook.minutes.outcomes.patterns import MONTHS, NUMBERS, ORDINALS, WEEKDAYS
 from minutebook.minutes.outcomes.people import People
 from minutebook.minutes.outcomes.vocabulary import (

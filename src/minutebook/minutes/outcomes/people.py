@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from minutebook.minutes.content import content_words
+from minutebook.minutes.language.content import content_words
 from minutebook.minutes.outcomes.patterns import MONTHS, NUMBERS, WEEKDAYS, word_set
 from minutebook.minutes.outcomes.vocabulary import GRAMMAR, PERSON_NOUNS, VERBS
 

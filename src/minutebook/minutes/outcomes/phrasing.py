@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from minutebook.minutes.content import terms
+from minutebook.minutes.language.content import terms
 from minutebook.minutes.outcomes.deadlines import split_due
 from minutebook.minutes.outcomes.frames import Act
 from minutebook.minutes.outcomes.moves import Move, preceding

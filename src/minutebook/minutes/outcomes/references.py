@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from minutebook.minutes.content import terms
+from minutebook.minutes.language.content import terms
 from minutebook.minutes.outcomes.cues import Cue
 from minutebook.minutes.outcomes.frames import DECIDING_ACTS, Act
 from minutebook.minutes.outcomes.moves import Move, preceding

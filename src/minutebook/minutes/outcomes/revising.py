@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from minutebook.minutes.content import terms
+from minutebook.minutes.language.content import terms
 from minutebook.minutes.outcomes.finding import Evidence, Finding
 from minutebook.minutes.outcomes.motions import VOTE_NOTE
 from minutebook.minutes.outcomes.patterns import DAY, NUMBER, phrases

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from minutebook.minutes.content import content_words, terms
+from minutebook.minutes.language.content import content_words, terms
 from minutebook.minutes.outcomes.cues import Cue
 from minutebook.minutes.outcomes.frames import Act
 from minutebook.minutes.outcomes.moves import Move, answers, preceding

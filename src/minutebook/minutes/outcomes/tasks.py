@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from minutebook.minutes.content import terms
+from minutebook.minutes.language.content import terms
 from minutebook.minutes.outcomes.cues import Cue
 from minutebook.minutes.outcomes.deadlines import split_due
 from minutebook.minutes.outcomes.finding import Evidence, Finding

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from minutebook.minutes.content import terms
+from minutebook.minutes.language.content import terms
 from minutebook.minutes.outcomes.cues import Cue
 from minutebook.minutes.outcomes.finding import Evidence
 from minutebook.minutes.outcomes.frames import DECIDING_ACTS, Act

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from minutebook.minutes.content import content_words
+from minutebook.minutes.language.content import content_words
 from minutebook.minutes.outcomes.frames import Act
 from minutebook.minutes.outcomes.moves import Move, answers, following, preceding
 from minutebook.minutes.outcomes.patterns import phrases, word_set

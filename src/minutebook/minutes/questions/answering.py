@@ -8,9 +8,8 @@ from pydantic import BaseModel
 
 from minutebook.meeting import Action, Decision, Meeting, Utterance
 from minutebook.minutes.audit.claims import worded
-from minutebook.minutes.chat_summarizer import ChatSummarizer
-from minutebook.minutes.facts import dates, numbers
-from minutebook.minutes.judge import Judge
+from minutebook.minutes.grounding.facts import dates, numbers
+from minutebook.minutes.grounding.judge import Judge
 from minutebook.minutes.passages import count_words
 from minutebook.minutes.points import Writer
 from minutebook.minutes.questions.chatting import ask_chat
@@ -19,7 +18,8 @@ from minutebook.minutes.questions.searching import MOST_FOUND, Found, search, sp
 from minutebook.minutes.questions.threads import announces
 from minutebook.minutes.repeats import repeats
 from minutebook.minutes.selecting import Pick
-from minutebook.minutes.summarizer import Summarizer
+from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
+from minutebook.minutes.summarizers.summarizer import Summarizer
 from minutebook.minutes.talk import Embed, Talk, keys, lines_of
 from minutebook.minutes.writing import Part, quoted, written
 

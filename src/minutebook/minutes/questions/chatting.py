@@ -3,12 +3,12 @@
 from pydantic import BaseModel
 
 from minutebook.minutes.chat import ChatModel
-from minutebook.minutes.chat_summarizer import MAX_CHARACTERS, Claim
-from minutebook.minutes.checking import fault
-from minutebook.minutes.form import is_well_formed, tidy
-from minutebook.minutes.judge import Judge
+from minutebook.minutes.grounding.checking import fault
+from minutebook.minutes.grounding.form import is_well_formed, tidy
+from minutebook.minutes.grounding.judge import Judge
+from minutebook.minutes.language.statements import Statement
 from minutebook.minutes.questions.searching import MOST_TOLD, Found
-from minutebook.minutes.statements import Statement
+from minutebook.minutes.summarizers.chat_summarizer import MAX_CHARACTERS, Claim
 from minutebook.minutes.talk import Talk
 from minutebook.minutes.writing import Part, quoted
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from minutebook.errors import InputError, TooLargeError
-from minutebook.minutes.lexicon import whole_word
+from minutebook.minutes.language.lexicon import whole_word
+from minutebook.minutes.language.words import WORD, base_language
 from minutebook.minutes.talk import Talk, keys, searchable_words
-from minutebook.minutes.words import WORD, base_language
 from minutebook.pads.lines import one_line
 
 MAX_CHARACTERS = 500

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from minutebook.minutes.facts import dates, numbers
+from minutebook.minutes.grounding.facts import dates, numbers
 from minutebook.minutes.questions.reading import Question, Want
 from minutebook.minutes.selecting import Pick
 from minutebook.minutes.talk import Talk

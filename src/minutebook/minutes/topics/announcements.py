@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from minutebook.minutes.cleaning import clean
-from minutebook.minutes.words import base_language, sentences
+from minutebook.minutes.language.cleaning import clean
+from minutebook.minutes.language.words import base_language, sentences
 
 MOST_CHARACTERS = 2000
 

@@ -7,11 +7,11 @@ from itertools import takewhile
 from typing import Any
 
 from minutebook.meeting import Meeting, Point, Topic, Utterance
-from minutebook.minutes.chat_summarizer import ChatSummarizer
 from minutebook.minutes.embedding import Embedder
-from minutebook.minutes.judge import Judge
+from minutebook.minutes.grounding.judge import Judge
 from minutebook.minutes.outcomes.memo import Memo
 from minutebook.minutes.points import Writer
+from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
 from minutebook.minutes.topics import agenda, keeping, notes
 from minutebook.minutes.topics.chatting import Wording
 from minutebook.minutes.topics.grouping import FEWEST_SUBTOPIC_WORDS, Group, Grouper

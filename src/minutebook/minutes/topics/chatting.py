@@ -9,13 +9,13 @@ from pydantic import BaseModel, Field
 from minutebook.errors import ModelError
 from minutebook.meeting import Utterance
 from minutebook.minutes.chat import ChatModel
-from minutebook.minutes.checking import fault
-from minutebook.minutes.content import terms
-from minutebook.minutes.facts import numbers
-from minutebook.minutes.form import is_well_formed, tidy
-from minutebook.minutes.judge import Judge
+from minutebook.minutes.grounding.checking import fault
+from minutebook.minutes.grounding.facts import numbers
+from minutebook.minutes.grounding.form import is_well_formed, tidy
+from minutebook.minutes.grounding.judge import Judge
+from minutebook.minutes.language.content import terms
+from minutebook.minutes.language.statements import statements
 from minutebook.minutes.passages import count_words
-from minutebook.minutes.statements import statements
 from minutebook.minutes.topics.notes import Note, Sentence, Sentences, select
 
 READ_WORDS = 700

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from minutebook.meeting import Topic
-from minutebook.minutes.content import terms
+from minutebook.minutes.language.content import terms
 from minutebook.minutes.topics.announcements import Announcement
 from minutebook.minutes.topics.meaning import Meanings, title_terms
 from minutebook.minutes.topics.signs import Floats

@@ -8,10 +8,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from minutebook.minutes.content import terms
 from minutebook.minutes.embedding import WIDTH, Embedder, Vectors
+from minutebook.minutes.language.content import terms
+from minutebook.minutes.language.words import base_language
 from minutebook.minutes.outcomes.memo import Memo
-from minutebook.minutes.words import base_language
 
 
 @dataclass(frozen=True)

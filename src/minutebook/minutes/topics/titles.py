@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from minutebook.minutes.content import terms
+from minutebook.minutes.language.content import terms
+from minutebook.minutes.language.words import stem, words
 from minutebook.minutes.topics.meaning import Meanings
 from minutebook.minutes.topics.turns import Turn, centre
-from minutebook.minutes.words import stem, words
 
 CANDIDATES = 8
 # A second phrase joins the title if it has this share of the score of a word, or of several.

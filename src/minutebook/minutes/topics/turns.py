@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from minutebook.meeting import Utterance
-from minutebook.minutes.cleaning import clean
-from minutebook.minutes.content import terms
 from minutebook.minutes.embedding import Vectors
+from minutebook.minutes.language.cleaning import clean
+from minutebook.minutes.language.content import terms
 from minutebook.minutes.topics import boundaries
 from minutebook.minutes.topics.announcements import Announcement, announcement
 from minutebook.minutes.topics.meaning import Meanings, unit, unpacked

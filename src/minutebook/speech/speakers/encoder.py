@@ -24,7 +24,7 @@ _SCAN_HOP_FRAMES = 35
 
 class SpeakerEncoder:
     def __init__(self, folder: Path) -> None:
-        from minutebook.speech.onnx_session import open_session
+        from minutebook.inference.onnx_session import open_session
 
         # Its steps are too short to share among threads.
         self._session = open_session(folder / "encoder.onnx", 1)

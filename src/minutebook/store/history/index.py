@@ -16,7 +16,7 @@ from sqlalchemy.orm import Session
 from minutebook.errors import NotFoundError
 from minutebook.minutes.search import terms
 from minutebook.store.book import Store, find_meeting
-from minutebook.store.review import review_if_edited
+from minutebook.store.pads.review import review_if_edited
 from minutebook.store.tables import LineRow, MeetingRow, OutcomeRow, PointRow, UtteranceRow
 from minutebook.store.tables.history import IndexedRow, PostingRow
 

@@ -10,8 +10,10 @@ from sqlalchemy.orm import Session
 from minutebook.errors import NotFoundError
 from minutebook.meeting import Meeting
 from minutebook.minutes.outcomes.outcome import Outcome
-from minutebook.store import glossary, links, meetings, outcomes, topics
+from minutebook.store import links, meetings
 from minutebook.store.book import Book, Store, find_meeting
+from minutebook.store.minutes import outcomes, topics
+from minutebook.store.speech import glossary
 from minutebook.store.tables import OutcomeRow
 from minutebook.store.tables.history import CarriedRow
 from minutebook.store.tables.links import LinkRow

@@ -1,0 +1,1 @@
+"""Speech as words and statements, with no model."""

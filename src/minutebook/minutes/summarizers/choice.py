@@ -1,0 +1,74 @@
+"""Which summarizers are offered, and what each name stands for."""
+
+import logging
+import re
+import threading
+import time
+from typing import TYPE_CHECKING
+
+from minutebook.errors import ModelError
+from minutebook.minutes.summarizers import chat_summarizer, torchserve
+from minutebook.minutes.summarizers.seq2seq import Seq2SeqChoice
+from minutebook.settings import Settings
+
+if TYPE_CHECKING:
+    from minutebook.minutes.points import Writer
+    from minutebook.model_cache import Choice
+
+log = logging.getLogger(__name__)
+
+REFRESH_SECONDS = 10.0
+
+
+def configured_summarizers(settings: Settings) -> list[str]:
+    """The first is the default."""
+    chat = [chat_summarizer.PREFIX + settings.chat_model] if settings.chat_model else []
+    return list(dict.fromkeys(chat + settings.summarizers))
+
+
+def choose_summarizer(name: str, settings: Settings) -> "Choice[Writer]":
+    """A meeting keeps its model's name, also when the settings no longer offer that."""
+    if name.startswith(chat_summarizer.PREFIX):
+        model = name.removeprefix(chat_summarizer.PREFIX)
+        if not settings.chat_url or name not in configured_summarizers(settings):
+            raise ModelError(f"{name} is not offered here: choose another model")
+        return chat_summarizer.ChatChoice(settings.chat_url, model, settings.chat_key)
+    if name.startswith(torchserve.PREFIX):
+        model = name.removeprefix(torchserve.PREFIX)
+        if not (server := torchserve_of(settings)):
+            raise ModelError(f"{name} needs --torchserve-url")
+        if not re.fullmatch(torchserve.MODEL_NAME, model):
+            raise ModelError(f"{model!r} cannot be the name of a model in TorchServe")
+        return torchserve.TorchServeChoice(server, model)
+    return Seq2SeqChoice(name, settings.device)
+
+
+def default_summarizer(settings: Settings) -> "Choice[Writer]":
+    return choose_summarizer(configured_summarizers(settings)[0], settings)
+
+
+def torchserve_of(settings: Settings) -> torchserve.Server | None:
+    url = settings.torchserve_url
+    return torchserve.Server(url, settings.torchserve_key) if url else None
+
+
+class Menu:
+    """The page's list of models. TorchServe is asked aside, so that no request waits for it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.names = self._configured = configured_summarizers(settings)
+        if server := torchserve_of(settings):
+            threading.Thread(target=self._follow, args=[server], daemon=True).start()
+
+    def _follow(self, server: torchserve.Server) -> None:
+        last_fault = None
+        while True:
+            try:
+                served, fault = [torchserve.PREFIX + model for model in server.models()], None
+            except ModelError as error:
+                served, fault = [], str(error)
+            self.names = list(dict.fromkeys(self._configured + served))
+            if fault and fault != last_fault:
+                log.warning("%s", fault)
+            last_fault = fault
+            time.sleep(REFRESH_SECONDS)

@@ -1,0 +1,143 @@
+"""Any BART or T5 checkpoint as a summarizer, in int8 on CTranslate2."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+from minutebook.errors import ModelError
+from minutebook.inference.batching import Batcher
+from minutebook.inference.devices import Device, resolve
+from minutebook.minutes.language.words import base_language, sentences
+from minutebook.minutes.summarizers.checkpoint import NEEDS_FILE, TOKENIZER_FILE, Needs
+from minutebook.minutes.summarizers.stand_ins import StandIns
+from minutebook.minutes.summarizers.summarizer import Summarizer
+from minutebook.model_cache import ModelCache
+
+Tokens = list[str]
+
+KIND = "summarizer"
+BEAMS = 3
+# Search on until twice as many summaries have ended: the first to end leave the most out.
+PATIENCE = 2
+MAX_SUMMARY_TOKENS = 96
+# Text with more characters than this for each allowed token is not worth tokenizing.
+MAX_CHARACTERS_PER_TOKEN = 12
+
+# FLAN-T5's configuration asks for T5's "summarize: ", but given that it copies lines or writes a
+# headline. Only the name tells it from a fine-tuned copy, which does want its prefix.
+_PLAIN_FLAN = re.compile(r"flan-t5-(?:small|base|large|xl|xxl)(?![\w-])", re.IGNORECASE)
+_FLAN_PROMPT = ("Dialogue: ", " Write a short summary!")
+
+
+@dataclass(frozen=True)
+class Seq2SeqChoice:
+    """A checkpoint, by its Hugging Face name or its folder."""
+
+    name: str
+    device: Device = "cpu"
+
+    def is_ready(self, cache: ModelCache) -> bool:
+        folder = cache.find(KIND, self.name)
+        return folder is not None and (folder / NEEDS_FILE).is_file()
+
+    def fetch(self, cache: ModelCache) -> None:
+        self._folder(cache)
+
+    def load(self, cache: ModelCache, threads: int) -> Summarizer:
+        """Fetches the model first if need be."""
+        device = resolve(self.device, "CTranslate2")
+        folder = self._folder(cache)
+        try:
+            needs = Needs.model_validate_json((folder / NEEDS_FILE).read_bytes())
+            tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+            search = Batcher(BeamSearch(folder, needs, threads, device))
+            return Seq2Seq(self.name, needs, tokenizer, search)
+        # For a damaged file, `tokenizers` raises a bare Exception.
+        except Exception as error:
+            cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+            raise ModelError(f"Cannot load {self.name} from {folder}: {cause}") from error
+
+    def _folder(self, cache: ModelCache) -> Path:
+        folder = cache.fetch(KIND, self.name, "minutebook.minutes.summarizers.convert_seq2seq")
+        if not (folder / NEEDS_FILE).is_file():
+            raise ModelError(
+                f"{folder} is neither a BART or T5 checkpoint nor a converted summarizer"
+            )
+        return folder
+
+
+class BeamSearch:
+    def __init__(self, folder: Path, needs: Needs, threads: int, device: str) -> None:
+        import ctranslate2
+
+        self._forced = needs.forced_tokens
+        # "default" is int8 if the GPU has it, and never half precision, in which T5 overflows.
+        compute_type = "int8" if device == "cpu" else "default"
+        self._translator = ctranslate2.Translator(
+            str(folder), device, compute_type=compute_type, intra_threads=threads
+        )
+
+    def __call__(self, batch: list[Tokens]) -> list[list[Tokens]]:
+        # The checkpoint's own lengths are left aside: a least length for news makes it pad a point.
+        results = self._translator.translate_batch(
+            batch,
+            target_prefix=[self._forced] * len(batch) if self._forced else None,
+            beam_size=BEAMS,
+            patience=PATIENCE,
+            num_hypotheses=BEAMS * PATIENCE,
+            max_input_length=0,
+            max_decoding_length=MAX_SUMMARY_TOKENS,
+            disable_unk=True,
+        )
+        return [result.hypotheses for result in results]
+
+
+class Seq2Seq:
+    def __init__(
+        self,
+        name: str,
+        needs: Needs,
+        tokenizer: Tokenizer,
+        search: Callable[[Tokens], list[Tokens]],
+    ) -> None:
+        self._needs = needs
+        self._prompt = _FLAN_PROMPT if _PLAIN_FLAN.search(name) else (needs.prefix, "")
+        self._tokenizer = tokenizer
+        # A checkpoint's tokenizer may come set to cut its input off, or to pad it.
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        self._tokenizer.encode_special_tokens = True
+        self._search = search
+
+    def writes(self, language: str) -> bool:
+        return base_language(language) == "en"
+
+    def fits(self, dialogue: str) -> bool:
+        limit = self._needs.max_input_tokens
+        if len(dialogue) > limit * MAX_CHARACTERS_PER_TOKEN:
+            return False
+        return len(self._tokens(StandIns(dialogue, self._can_spell))) <= limit
+
+    def summarize(self, dialogue: str) -> list[str]:
+        stand_ins = StandIns(dialogue, self._can_spell)
+        hypotheses = self._search(self._tokens(stand_ins))
+        return [stand_ins.restore(self._text(tokens)) for tokens in hypotheses]
+
+    def _can_spell(self, word: str) -> bool:
+        # Decoding drops <unk>, and "</s>" too where the word was taken for that token.
+        ids = self._tokenizer.encode(word, add_special_tokens=False).ids
+        return bool(self._tokenizer.decode(ids).strip() == word)
+
+    def _tokens(self, stand_ins: StandIns) -> list[str]:
+        before, after = self._prompt
+        return list(self._tokenizer.encode(before + stand_ins.text + after).tokens)
+
+    def _text(self, tokens: list[str]) -> str:
+        ids = [id_ for token in tokens if (id_ := self._tokenizer.token_to_id(token)) is not None]
+        text = " ".join(self._tokenizer.decode(ids).split())
+        if len(tokens) >= MAX_SUMMARY_TOKENS:
+            return " ".join(sentences(text, "en")[:-1])  # The last one was cut off.
+        return text

@@ -1,0 +1,174 @@
+"""An import's life.
+
+    UPLOADING ─▶ READING ─▶ WAITING ─▶ ADDING ─▶ WRITING ─▶ DONE
+        │           │          │          └─▶ UNDOING ─┐
+        └───────────┴──────────┴───────────────────────┴─▶ FAILED or CANCELLED
+
+A file is read to its end before its first line is added, so a broken one leaves no part behind.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from minutebook.errors import ConflictError, InputError, NotFoundError, StoppedError, TooLargeError
+from minutebook.formats import reading
+from minutebook.store.book import Book, Store, find_meeting
+from minutebook.store.importing import pieces
+from minutebook.store.importing.media_shapes import ImportStatus
+from minutebook.store.jobs import Kind, schedule
+from minutebook.store.tables import ParkedRow, UtteranceRow
+from minutebook.store.tables.media import ImportRow, ImportState
+
+MAX_BYTES = 4 * 2**30
+UPLOAD_LAPSE_SECONDS = 600.0
+ENDED = (ImportState.DONE, ImportState.FAILED, ImportState.CANCELLED)
+
+
+class OvertakenError(Exception):
+    """The import was cancelled, or another worker did this step first."""
+
+
+def find(session: Session, meeting_id: str) -> ImportRow | None:
+    return session.get(ImportRow, meeting_id)
+
+
+def track_id(row: ImportRow, file: int) -> str:
+    return f"import:{row.id}:{file}"  # no client can name a track so
+
+
+def is_undated(session: Session, meeting_id: str) -> bool:
+    """Whether all its speech came from files that gave no date, so that `started_at` is not it."""
+    tracks = select(UtteranceRow.track_id).filter_by(meeting_id=meeting_id).distinct()
+    imported = {track.startswith("import:") for track in session.scalars(tracks) if track}
+    return imported == {True} and not find_meeting(session, meeting_id).dated
+
+
+def describe(session: Session, meeting_id: str) -> ImportStatus | None:
+    row = find(session, meeting_id)
+    if row is None:
+        return None
+    return {
+        "id": row.id,
+        "names": [file["name"] for file in row.files],
+        "state": ImportState(row.state),
+        "is_transcript": row.is_transcript,
+        "progress": round(row.progress, 3),
+        "can_cancel": _can_cancel(row),
+        "error": row.error,
+    }
+
+
+def begin(book: Book, import_id: str, files: Sequence[dict[str, Any]]) -> None:
+    """A repeat changes nothing."""
+    for file in files:
+        if not file["size"]:
+            raise InputError(f"{file['name']}: the file is empty")
+    if sum(file["size"] for file in files) > MAX_BYTES:
+        what = files[0]["name"] if len(files) == 1 else f"These {len(files)} files together"
+        raise TooLargeError(f"{what}: larger than 4 GB, the limit for an import")
+    if known := find(book.session, book.meeting.id):
+        if known.id == import_id and known.files == list(files):
+            return
+        if known.state not in ENDED:
+            raise ConflictError("Another import is under way. Wait for it to end, or cancel it.")
+        if known.id == import_id:
+            raise ConflictError("The last import had this id. Choose a new one.")
+        book.session.delete(known)
+        book.session.flush()
+    book.session.add(
+        ImportRow(meeting_id=book.meeting.id, id=import_id, files=list(files), seen_at=time.time())
+    )
+    schedule(book, Kind.IMPORT, delay=UPLOAD_LAPSE_SECONDS)
+    book.announce()
+
+
+def add_piece(book: Book, import_id: str, file: int, number: int, data: bytes) -> str | None:
+    """The last piece to come starts the work. Returns why the import has failed, if it just has."""
+    row = _named(book, import_id)
+    if row.state in (ImportState.UNDOING, ImportState.FAILED, ImportState.CANCELLED):
+        raise StoppedError(row.error or "This import has been cancelled.")
+    if file >= len(row.files) or number >= pieces.count_for(size := row.files[file]["size"]):
+        raise NotFoundError(f"This import has no piece {number} of file {file}. Both count from 0.")
+    if len(data) != (due := min(size - number * pieces.PIECE_BYTES, pieces.PIECE_BYTES)):
+        raise InputError(f"This piece should hold {due} bytes, not {len(data)}.")
+    if row.state != ImportState.UPLOADING:
+        return None
+    if number == 0 and reading.is_transcript(data[: reading.HEAD_BYTES]):
+        row.is_transcript = True
+        if cause := _refusal_of_transcript(row, size):
+            end(book, row, f"{row.files[file]['name']}: {cause}")
+            return row.error
+    pieces.put(book.session, row, file, number, data)
+    expected = sum(pieces.count_for(each["size"]) for each in row.files)
+    row.progress, row.seen_at = pieces.count_stored(book.session, row) / expected, time.time()
+    if row.progress == 1:
+        enter(book, row, ImportState.READING)
+        if not row.is_transcript:
+            schedule(book, Kind.MEDIA)
+    return None
+
+
+def cancel(book: Book, import_id: str) -> None:
+    """One that has ended is only forgotten."""
+    row = _named(book, import_id)
+    if row.state in ENDED:
+        book.session.delete(row)
+        book.announce()
+    elif _can_cancel(row):
+        end(book, row, None)
+    elif row.state != ImportState.UNDOING:
+        raise ConflictError("All of this import's lines are in, so it can no longer be cancelled.")
+
+
+def end(book: Book, row: ImportRow, error: str | None) -> None:
+    """Before its time: by that fault, or with none, by a person's wish."""
+    row.error = error
+    book.session.execute(delete(ParkedRow).filter_by(meeting_id=row.meeting_id, kind=Kind.MEDIA))
+    if row.state == ImportState.ADDING:
+        enter(book, row, ImportState.UNDOING)
+    else:
+        enter(book, row, ImportState.FAILED if error else ImportState.CANCELLED)
+
+
+def enter(book: Book, row: ImportRow, state: ImportState) -> None:
+    row.state, row.progress, row.position, row.segmenter = state, 0.0, 0, None
+    row.step += 1
+    schedule(book, Kind.IMPORT)  # which also drops what the new state no longer needs
+    book.announce()
+
+
+@contextmanager
+def step(store: Store, seen: ImportRow) -> Iterator[tuple[Book, ImportRow]]:
+    """The write that follows work on the import as it was `seen`."""
+    with store.write(seen.meeting_id) as book:
+        row = find(book.session, seen.meeting_id)
+        if row is None or (row.id, row.step) != (seen.id, seen.step):
+            raise OvertakenError
+        row.step += 1
+        yield book, row
+
+
+def _can_cancel(row: ImportRow) -> bool:
+    if row.state == ImportState.ADDING:  # a transcript's own minutes follow its last line
+        return not row.is_transcript or row.progress < 1
+    return row.state in (ImportState.UPLOADING, ImportState.READING, ImportState.WAITING)
+
+
+def _named(book: Book, import_id: str) -> ImportRow:
+    row = find(book.session, book.meeting.id)
+    if row is None or row.id != import_id:
+        raise NotFoundError("There is no such import. It may have been cancelled.")
+    return row
+
+
+def _refusal_of_transcript(row: ImportRow, size: int) -> str | None:
+    if len(row.files) > 1:
+        return "not a recording, so it cannot be one of several tracks. Import it on its own."
+    if size > reading.MAX_BYTES:
+        return f"larger than {reading.MAX_BYTES // 1_000_000} MB, the limit for a transcript"
+    return None

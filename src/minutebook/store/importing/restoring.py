@@ -1,0 +1,192 @@
+"""Puts a meeting from a file into a stored one, in parts that each make a short transaction.
+
+Minutes that came with it stand as they are. A bare transcript gets its minutes written.
+"""
+
+import re
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
+
+from sqlalchemy import select, update
+
+from minutebook.errors import TooLargeError
+from minutebook.formats.fitting import Taken
+from minutebook.languages import LANGUAGES
+from minutebook.meeting import Action, Decision, Meeting, Point, Utterance
+from minutebook.minutes.language.words import base_language
+from minutebook.pads.document import MAX_PAD_BYTES
+from minutebook.pads.lines import marker
+from minutebook.pads.versions import version_id
+from minutebook.store.book import Book
+from minutebook.store.jobs import Kind, schedule
+from minutebook.store.minutes import cards, outcomes, points, topics
+from minutebook.store.speech import glossary, recording, speakers, timeline
+from minutebook.store.tables import LineRow, OutcomeRow, PointRow, UtteranceRow
+from minutebook.store.tables.media import HELD_BACK, RESTORED
+
+PART_ITEMS = 300
+PART_CHARACTERS = 30_000
+MAX_AGENDA_ITEMS = 100
+# A point is edited while it differs from what the machine wrote, which a file does not say.
+_UNKNOWN_WORDING = "(not in the imported file)"
+
+Part = Callable[[Book], None]
+_Item = TypeVar("_Item", bound=Utterance | Point | Decision | Action)
+
+
+def taken(book: Book) -> Taken:
+    def ids(table: type[LineRow]) -> set[str]:
+        return set(book.session.scalars(select(table.id).filter_by(meeting_id=book.meeting.id)))
+
+    return Taken(ids(UtteranceRow), ids(PointRow), ids(OutcomeRow))
+
+
+def has_lines(book: Book) -> bool:
+    query = select(UtteranceRow.id).filter_by(meeting_id=book.meeting.id)
+    return book.session.scalar(query.where(UtteranceRow.stands()).limit(1)) is not None
+
+
+def check_room(meeting: Meeting) -> None:
+    for name, lines in (("transcript", meeting.utterances), ("minutes", meeting.points)):
+        if sum(len(f"{marker(line.id)}{line.text}\n".encode()) for line in lines) > MAX_PAD_BYTES:
+            raise TooLargeError(f"its {name} would not fit a pad, which holds 20 MB")
+
+
+def begin(book: Book, meeting: Meeting) -> None:
+    """Keeps the meeting's ids and times free, whatever is said or typed between its parts."""
+    with book.session.begin_nested() as trial:  # what it refuses must not come as the last part
+        glossary.restore(book, meeting)
+        trial.rollback()
+    row = book.meeting
+    row.utterance_count = max(row.utterance_count, _highest(meeting.utterances, ""))
+    row.point_count = max(row.point_count, _highest(meeting.points, "p"))
+    items: list[Decision | Action] = [*meeting.decisions, *meeting.actions]
+    row.outcome_count = max(row.outcome_count, _highest(items, "[da]"))
+    if times := [time for line in meeting.utterances if (time := line.end or line.start)]:
+        timeline.run_past(book, max(times))
+
+
+def line_parts(meeting: Meeting, track_id: str) -> list[Part]:
+    """`meeting` has been fitted. Its lines bear `track_id`, by which they can be taken out."""
+    settled = {line.id for line in _minuted(meeting)}
+    return [partial(_add_lines, lines, track_id, settled) for lines in _cut(meeting.utterances)]
+
+
+def later_parts(meeting: Meeting) -> list[Part]:
+    """All that rests on the lines."""
+    items: list[Decision | Action] = [*meeting.decisions, *meeting.actions]
+    return [
+        *(partial(_add_points, some) for some in _cut(meeting.points)),
+        *(partial(_add_outcomes, some) for some in _cut(items)),
+        partial(_finish, meeting),
+    ]
+
+
+def release_some(book: Book) -> bool:
+    """Lets the next lines that came without minutes have theirs. Whether there were any."""
+    held = select(UtteranceRow.id).filter_by(meeting_id=book.meeting.id, point_id=HELD_BACK)
+    line_ids = set(book.session.scalars(held))
+    if not line_ids:
+        return False
+    in_order = book.pads.transcript.in_order(line_ids)
+    these = update(UtteranceRow).filter_by(meeting_id=book.meeting.id, point_id=HELD_BACK)
+    if len(in_order) > PART_ITEMS:
+        these = these.where(UtteranceRow.id.in_(in_order[:PART_ITEMS]))
+    else:
+        outcomes.look_again(book)
+        schedule(book, Kind.FINISH)
+    book.session.execute(these.values(point_id=None))
+    points.close_passages(book)
+    return True
+
+
+def _minuted(meeting: Meeting) -> Sequence[Utterance]:
+    """The lines that its minutes have dealt with. Exported in mid-meeting, they lag behind."""
+    items = (*meeting.points, *meeting.decisions, *meeting.actions)
+    if meeting.state == "idle":
+        return meeting.utterances if items else []
+    cited = {source for point in meeting.points for source in point.sources}
+    places = (place for place, line in enumerate(meeting.utterances, 1) if line.id in cited)
+    return meeting.utterances[: max(places, default=0)]
+
+
+def _add_lines(lines: Sequence[Utterance], track_id: str, settled: set[str], book: Book) -> None:
+    """In the file's order, which people may have arranged against the times."""
+    for line in lines:
+        row = UtteranceRow(meeting_id=book.meeting.id, track_id=track_id, **line.model_dump())
+        row.point_id = RESTORED if line.id in settled else HELD_BACK
+        speakers.credit(book, row, line.speaker)
+        book.session.add(row)
+    book.pads.transcript.extend({line.id: line.text for line in lines})
+
+
+def _add_points(given: Sequence[Point], book: Book) -> None:
+    place = {line_id: place for place, line_id in enumerate(book.pads.transcript.ids())}
+    cited = list({source for point in given for source in point.sources})
+    lines = {line.id: line for line in points.read_passage(book, cited)}
+    texts = {}
+    for point in given:
+        row = PointRow(meeting_id=book.meeting.id, **point.model_dump())
+        row.sources = [source for source in point.sources if source in place]
+        row.passage = sorted(row.sources, key=place.__getitem__)
+        if row.passage:
+            row.versions = {"1": _UNKNOWN_WORDING if point.edited else point.text}
+            row.version_count = 2
+            read = [lines[line_id] for line_id in row.passage if line_id in lines]
+            row.passage_hash = points.passage_hash(read)
+        else:
+            row.edited = True  # with nothing to write it from, it is a person's own line
+        texts[version_id(row.id, "1") if row.passage else row.id] = row.text
+        book.session.add(row)
+    book.pads.minutes.extend(texts)
+
+
+def _add_outcomes(items: Sequence[Decision | Action], book: Book) -> None:
+    for item in items:
+        book.meeting.outcome_count += 1
+        row = OutcomeRow(
+            meeting_id=book.meeting.id,
+            kind="decision" if isinstance(item, Decision) else "action",
+            number=book.meeting.outcome_count,
+            **item.model_dump(),
+        )
+        row.written = " ".join(filter(None, (row.text, row.owner, row.due)))
+        row.edited = item.edited or item.status != "suggested"  # only a person confirms
+        book.session.add(row)
+
+
+def _finish(meeting: Meeting, book: Book) -> None:
+    row = book.meeting
+    row.title = row.title or meeting.title
+    if (language := base_language(meeting.language)) in LANGUAGES:
+        row.language = language
+    if meeting.started_at:
+        row.dated = meeting.started_at.isoformat()
+    new_items = [item for item in meeting.agenda if item not in row.agenda]
+    row.agenda = [*row.agenda, *new_items][:MAX_AGENDA_ITEMS]
+    batch = secrets.token_hex(4)
+    for place, each in enumerate(meeting.attendees):
+        recording.put_attendee(book, f"{batch}-{place:06}", each.name, each.joined or 0, each.left)
+    glossary.restore(book, meeting)
+    topics.restore(book, meeting)
+    cards.restore(book, meeting)
+    book.announce()
+
+
+def _cut(items: Sequence[_Item]) -> Iterator[Sequence[_Item]]:
+    first = characters = 0
+    for after, item in enumerate(items, 1):
+        characters += len(item.text)
+        if after - first == PART_ITEMS or characters >= PART_CHARACTERS or after == len(items):
+            yield items[first:after]
+            first, characters = after, 0
+
+
+def _highest(items: Iterable[Utterance | Point | Decision | Action], prefix: str) -> int:
+    """Of the numbers in ids that look like the machine's, and that a counter could reach."""
+    pattern = re.compile(rf"{prefix}(\d{{1,9}})")
+    return max(
+        (int(found[1]) for item in items if (found := pattern.fullmatch(item.id))), default=0
+    )

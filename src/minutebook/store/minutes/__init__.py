@@ -1,0 +1,1 @@
+"""What is drawn from the utterances: points, outcomes, topics, answers and cards."""

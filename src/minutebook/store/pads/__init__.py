@@ -1,0 +1,1 @@
+"""Keeps the rows in step with the pads, and the pads' earlier moments."""

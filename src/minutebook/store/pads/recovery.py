@@ -1,0 +1,125 @@
+"""Brings an earlier moment's lines back into a pad, beside all that came after it.
+
+A line comes back under its own id, so its row does too, with the speaker, times and sources.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from minutebook.errors import ConflictError
+from minutebook.pads import lines
+from minutebook.pads.document import PadName
+from minutebook.pads.moments import Difference, Texts, compare, merged_order
+from minutebook.pads.versions import version_id
+from minutebook.store.book import Book
+from minutebook.store.minutes import points
+from minutebook.store.pads import moments
+from minutebook.store.pads.review import review
+from minutebook.store.tables import PointRow, UtteranceRow
+from minutebook.store.tables.corrections import MomentRow
+
+
+def differences(book: Book, name: PadName, number: int) -> list[Difference]:
+    """Review first. What the machine withdrew or rewrote since is no loss."""
+    then, now = moments.read(book, moments.find(book, name, number)), moments.showing(book, name)
+    for line_id in moments.withdrawn(book, UtteranceRow if name == "transcript" else PointRow):
+        then.pop(line_id, None)
+    machines = {id_ for id_, point in _written(book, name).items() if not point.edited}
+    return [
+        replace(line, change="changed")
+        if line.is_loss and line.now and line.id in machines
+        else line
+        for line in compare(then, now)
+    ]
+
+
+def restore(
+    book: Book, name: PadName, number: int, chosen: Mapping[str, str | None] | None
+) -> MomentRow | None:
+    """`chosen` has the lines to restore, each with its text of now; by default, all that is lost.
+
+    Gives the moment before the restore, or None if there was nothing to bring back.
+    """
+    review(book)
+    found = differences(book, name, number)
+    now = {line.id: line.now for line in found}
+    if chosen and any(now.get(line_id) != text for line_id, text in chosen.items()):
+        raise ConflictError("Some of these lines have changed meanwhile. Look again, then restore.")
+    wanted: dict[str, str | None] = {}
+    order = []
+    for line in found:
+        order.append(line.id)
+        is_wanted = line.is_loss if chosen is None else line.id in chosen
+        if not is_wanted or line.then in (None, line.now):
+            continue
+        if not lines.is_id(line.id):
+            # Text that had no marker of its own, and has been given one since, is there already.
+            if line.now is not None or line.then in now.values():
+                continue
+            order[-1] = lines.new_id()
+        wanted[order[-1]] = line.then
+        if line.change == "overwritten":  # what was typed over it stays, below
+            order.append(lines.new_id())
+            wanted[order[-1]] = line.now
+    return _put(book, name, wanted, order)
+
+
+def undo(book: Book, name: PadName, number: int) -> MomentRow | None:
+    """Takes back the restore that followed this moment, in the lines not changed since."""
+    review(book)
+    moment = moments.find(book, name, number)
+    if moment.cause != "restore":
+        raise ConflictError("No restore followed this version, so there is none to undo.")
+    then, now = moments.read(book, moment), moments.showing(book, name)
+    # Restored lines make the machine rewrite its points, which is no one's change.
+    machines = {id_ for id_, point in _written(book, name).items() if not point.edited}
+    wanted = {
+        line_id: then.get(line_id)
+        for line_id, text in moment.restored.items()
+        if now.get(line_id) == text or (line_id in machines and line_id in now)
+    }
+    return _put(book, name, wanted, merged_order(list(then), list(now)))
+
+
+def _put(
+    book: Book, name: PadName, wanted: Mapping[str, str | None], order: Sequence[str]
+) -> MomentRow | None:
+    if not wanted:
+        return None
+    moment = moments.keep(book, name, moments.showing(book, name), "restore")
+    written = _written(book, name)
+    texts: dict[str, str | None] = {}
+    for line_id, text in wanted.items():
+        point = written.get(line_id)
+        texts |= _as_versions(point, text) if point else {line_id: text}
+    # A point stands where its newest version does. Older ones may lie under another topic.
+    present = set(book.pads[name].ids())
+    line_order: list[str] = []
+    for line_id in order:
+        *older, newest = _versions(written[line_id]) if line_id in written else [line_id]
+        line_order += [*(each for each in older if each not in present), newest]
+    book.pads[name].put(texts, line_order)
+    book.meeting.pads_edited = True
+    review(book)
+    now = moments.showing(book, name)
+    moment.restored = {line_id: now.get(line_id) for line_id in wanted}
+    return moment
+
+
+def _as_versions(point: PointRow, text: str | None) -> Mapping[str, str | None]:
+    """With all its versions as the machine wrote them, a point follows the transcript again."""
+    versions: dict[str, str | None] = dict(_versions(point))
+    if not (point.deleted and text in point.versions.values()):
+        versions[list(versions)[-1]] = text
+    return versions
+
+
+def _versions(point: PointRow) -> Texts:
+    numbers = sorted(point.versions, key=int)
+    return {version_id(point.id, number): point.versions[number] for number in numbers}
+
+
+def _written(book: Book, name: PadName) -> dict[str, PointRow]:
+    """The machine's points, if this is their pad."""
+    rows = points.all_points(book) if name == "minutes" else ()
+    return {point.id: point for point in rows if point.passage and point.versions}

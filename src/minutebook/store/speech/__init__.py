@@ -1,0 +1,1 @@
+"""Tracks, chunks and what was heard in them."""

@@ -1,0 +1,36 @@
+"""Which words of a line the recognizer was unsure of."""
+
+from collections.abc import Collection
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from minutebook.meeting import Word
+from minutebook.minutes.language.words import words
+from minutebook.speech.terms import DOUBTFUL_BELOW
+from minutebook.store.tables import UtteranceRow
+
+
+def heard(
+    session: Session, meeting_id: str, utterance_ids: Collection[str], *, standing_only: bool
+) -> dict[str, list[tuple[str, bool]]]:
+    """Each line's words as they were heard, and whether in doubt. Other lines are left out.
+
+    With `standing_only`, so are the words that people have taken out of a line.
+    """
+    query = select(UtteranceRow.id, UtteranceRow.words, UtteranceRow.text)
+    query = query.filter_by(meeting_id=meeting_id)
+    query = query.where(UtteranceRow.id.in_(utterance_ids), UtteranceRow.stands())
+    return {
+        row.id: [
+            (word.text, word.confidence < DOUBTFUL_BELOW)
+            for word in map(Word.model_validate, row.words)
+            if not standing_only or _stands(word, row.text)
+        ]
+        for row in session.execute(query)
+        if row.words
+    }
+
+
+def _stands(word: Word, text: str) -> bool:
+    return set(words(word.text)) <= set(words(text))

@@ -1,0 +1,115 @@
+"""What a track heard becomes lines: one for each voice, and none for an echo."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.orm import undefer
+
+from minutebook.meeting import Word
+from minutebook.speech.clips import Clip
+from minutebook.speech.echo import LONGEST_LAG_SECONDS, Hearing, find_echoes, without
+from minutebook.speech.envelope import Envelope
+from minutebook.speech.recognizer import LONGEST_INPUT_SECONDS
+from minutebook.speech.speakers.turns import Turn, within
+from minutebook.speech.speakers.voices import label
+from minutebook.speech.transcriber import Heard
+from minutebook.store.book import Book
+from minutebook.store.minutes import points
+from minutebook.store.pads import transcript
+from minutebook.store.pads.review import review
+from minutebook.store.speech import clips, voices
+from minutebook.store.tables import TrackRow, UtteranceRow
+
+
+@dataclass(frozen=True)
+class Spoken:
+    """All that is needed of an utterance once its audio is gone. Only a mixed track has turns."""
+
+    words: Sequence[Word]
+    envelope: Envelope
+    turns: Sequence[Turn]
+    clip: Clip | None = None  # to be kept for listening
+
+
+def add(book: Book, track: TrackRow, spoken: Spoken) -> None:
+    own_runs = _settle_echoes(book, track, spoken)
+    if spoken.clip and own_runs:
+        clips.keep(book, track.id, spoken.clip)
+    if not track.mixed:
+        for run in own_runs:
+            transcript.add(book, _line(book, track.id, track.speaker, run, spoken.envelope))
+        return
+    known = voices.load(book)
+    for run in own_runs:
+        for number, turn in known.follow(within(spoken.turns, run)):
+            line = _line(book, track.id, label(number), turn.words, spoken.envelope)
+            line.voice_number, line.voice = number, turn.print.to_bytes()
+            transcript.add(book, line)
+    book.meeting.voices = known.state()
+
+
+def _settle_echoes(book: Book, track: TrackRow, spoken: Spoken) -> list[Sequence[Word]]:
+    """Withdraws other tracks' echoes of these words, and returns the runs that are no echo."""
+    later = Hearing(spoken.words, spoken.envelope, not track.mixed and track.speaker is not None)
+    ours: set[int] = set()
+    for line in _heard_elsewhere(book, track, spoken.words[0].start, spoken.words[-1].end):
+        assert line.envelope is not None
+        words = [Word.model_validate(word) for word in line.words]
+        named = line.voice is None and line.speaker is not None
+        earlier = Hearing(words, Envelope.from_bytes(line.envelope), named)
+        theirs, ours = find_echoes(earlier, later, ours)
+        if theirs:
+            _withdraw(book, line, without(words, theirs), earlier.envelope)
+    return without(spoken.words, ours)
+
+
+def _heard_elsewhere(
+    book: Book, track: TrackRow, start: float, end: float
+) -> Sequence[UtteranceRow]:
+    """Deleted lines too: the echo of what a person took out must not bring it back."""
+    start, end = start - LONGEST_LAG_SECONDS, end + LONGEST_LAG_SECONDS
+    query = select(UtteranceRow).filter_by(meeting_id=track.meeting_id, withdrawn=False)
+    query = query.where(
+        UtteranceRow.start.between(start - LONGEST_INPUT_SECONDS, end),
+        UtteranceRow.end > start,
+        UtteranceRow.track_id != track.id,
+        UtteranceRow.envelope.is_not(None),
+    )
+    return book.session.scalars(query.options(undefer("*")).order_by(UtteranceRow.start)).all()
+
+
+def _withdraw(
+    book: Book, line: UtteranceRow, own_runs: Sequence[Sequence[Word]], envelope: Envelope
+) -> None:
+    """The machine only inserts, so what was the speaker's own comes back as new lines."""
+    review(book)
+    if line.edited or line.deleted:
+        return
+    line.withdrawn = True
+    heirs = []
+    for run in own_runs:
+        heir = _line(book, line.track_id, None, run, envelope)
+        transcript.add(book, heir)
+        heir.speaker, heir.speaker_edited = line.speaker, line.speaker_edited
+        heir.voice_number, heir.voice, heir.point_id = line.voice_number, line.voice, line.point_id
+        heirs.append(heir.id)
+    points.join_passages(book, {line.id: heirs})
+    points.refresh_drawn_from(book, {line.id})
+
+
+def _line(
+    book: Book, track_id: str | None, speaker: str | None, words: Sequence[Word], envelope: Envelope
+) -> UtteranceRow:
+    heard = Heard.of(words)
+    return UtteranceRow(
+        meeting_id=book.meeting.id,
+        id=transcript.new_id(book),
+        track_id=track_id,
+        speaker=speaker,
+        start=heard.start,
+        end=heard.end,
+        text=heard.text,
+        words=[word.model_dump() for word in words],
+        envelope=envelope.around(heard.start, heard.end).to_bytes(),
+    )

@@ -1,0 +1,46 @@
+"""The meeting's clock. An import goes after all that was said, and what is said next, after it."""
+
+import math
+import time
+
+from sqlalchemy import func, select
+
+from minutebook.store.book import Book
+from minutebook.store.jobs import Kind, has_job
+from minutebook.store.speech import recording
+from minutebook.store.tables import MeetingRow, UtteranceRow
+
+# Longer than any echo's lag, so that a file's first words are not taken for one.
+_PAUSE_SECONDS = 2
+
+
+def now(meeting: MeetingRow) -> float:
+    return max(time.time() - meeting.created_at + meeting.clock_lead, 0.0)
+
+
+def is_recording(book: Book) -> bool:
+    """Or speech that was recorded is still to be transcribed."""
+    session, meeting_id = book.session, book.meeting.id
+    return (
+        recording.has_open_track(session, meeting_id)
+        or bool(recording.live_sittings(session, meeting_id))
+        or has_job(book, Kind.TRACK)
+    )
+
+
+def next_start(book: Book) -> float:
+    """A time after every line, deleted ones too. 0 if none has a time."""
+    latest = select(func.max(func.coalesce(UtteranceRow.end, UtteranceRow.start)))
+    end = book.session.scalar(latest.where(UtteranceRow.meeting_id == book.meeting.id))
+    return 0.0 if end is None else math.ceil(end) + _PAUSE_SECONDS
+
+
+def run_past(book: Book, seconds: float) -> None:
+    book.meeting.clock_lead += max(seconds + _PAUSE_SECONDS - now(book.meeting), 0.0)
+
+
+def fall_back(book: Book) -> None:
+    """Give up the lead that no line needs any more, unless a recorder goes by it."""
+    if not is_recording(book):
+        spare = max(now(book.meeting) - next_start(book), 0.0)
+        book.meeting.clock_lead -= min(spare, book.meeting.clock_lead)

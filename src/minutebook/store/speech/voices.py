@@ -1,0 +1,57 @@
+"""The voices on a meeting's mixed tracks. Their prints are in its rows, and go when it does."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from minutebook.speech.speakers.prints import Print
+from minutebook.speech.speakers.voices import Voices, label
+from minutebook.store.book import Book
+from minutebook.store.minutes import points
+from minutebook.store.speech import speakers
+from minutebook.store.tables import UtteranceRow
+
+
+def load(book: Book) -> Voices:
+    meeting = book.meeting
+    return Voices(meeting.voices, count=meeting.speaker_count, chosen=_chosen_names(book))
+
+
+def prints(book: Book) -> dict[str, Print]:
+    """Those of the lines that stand, by id, in the order of the talk."""
+    query = select(UtteranceRow.id, UtteranceRow.voice).filter_by(meeting_id=book.meeting.id)
+    query = query.where(UtteranceRow.stands()).order_by(UtteranceRow.start, UtteranceRow.id)
+    stored = {line_id: voice for line_id, voice in book.session.execute(query) if voice}
+    # The parts of a line that was split share one print, which must not count twice.
+    parts = Counter(stored.values())
+    whole = {voice: Print.from_bytes(voice) for voice in parts}
+    return {
+        line_id: Print(whole[voice].vector, whole[voice].seconds / parts[voice])
+        for line_id, voice in stored.items()
+    }
+
+
+def regroup(book: Book, prints: dict[str, Print], groups: Sequence[int]) -> None:
+    """Give the lines of each group one voice. What people set stays."""
+    rows = book.session.scalars(select(UtteranceRow).filter_by(meeting_id=book.meeting.id))
+    by_id = {row.id: row for row in rows}
+    lines = [by_id[line_id] for line_id in prints]
+    known = load(book)
+    numbers = known.regroup(groups, list(prints.values()), [line.voice_number for line in lines])
+    book.meeting.voices = known.state()
+    moved = set()
+    for line, number in zip(lines, numbers, strict=True):
+        if number is not None and number != line.voice_number:
+            line.voice_number = number
+            speakers.credit(book, line, label(number))
+            moved.add(line.id)
+    points.refresh_drawn_from(book, moved)
+
+
+def _chosen_names(book: Book) -> set[str]:
+    """Those that people renamed or gave, and those of tracks and imported lines."""
+    meeting = book.meeting
+    given = select(UtteranceRow.speaker).filter_by(meeting_id=meeting.id, voice_number=None)
+    names = filter(None, book.session.scalars(given.distinct()))
+    return {*names, *meeting.speaker_names, *meeting.speaker_names.values()}
