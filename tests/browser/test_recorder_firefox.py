@@ -5,6 +5,7 @@ from tests.support.instance import wait_for
 from tests.support.recorder import chunks_with_tone, delivered, voices_with_tone
 from tests.support.sound_server import sound_server
 
+SOURCE = """document.querySelector('[aria-label="What to record"]')"""
 PRESS = """[...document.querySelectorAll("#recorder-controls button")]
     .find((button) => button.textContent === "{}").click()"""
 
@@ -22,7 +23,8 @@ def test_a_hidden_tab_records_on_through_a_switch_to_a_headset_at_another_rate(w
     ):
         desk = sound.plug_in("Desk", hertz=440, rate=48_000)
         firefox.goto(meeting.link)
-        firefox.evaluate("document.querySelector('[aria-label=\"What to record\"]').value = 'room'")
+        wait_for(lambda: firefox.evaluate(f"!!{SOURCE}"), what="the recorder's controls")
+        firefox.evaluate(f"{SOURCE}.value = 'room'")
         firefox.evaluate(PRESS.format("Record"))
         wait_for(lambda: chunks_with_tone(web, meeting, 440), what="the desk microphone")
 

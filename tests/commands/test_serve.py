@@ -70,7 +70,14 @@ def test_kill_9_of_each_process_loses_and_doubles_nothing(start_instance, sample
     meeting = instance.new_meeting(word_count=40)
     meeting.say("Typed:")
     typist, typed = PadClient(meeting), []
-    victims = {12: "transcription", 26: "web", 40: "summarization", 52: "everything"}
+    # A long wait for the next chunk rightly ends an utterance. So in mid-speech the stream waits
+    # only for the transcription worker, whose own absence does not count, and web dies last.
+    last = len(blocks(sample["Ada"])) - 1
+    victims = {12: "summarization", 26: "transcription", 52: "everything", last: "web"}
+
+    def is_transcribing():
+        with contextlib.suppress(httpx.TransportError):
+            return "transcription" not in httpx.get(f"{instance.url}/healthz").text
 
     def each_second(seq):
         with contextlib.suppress(ConnectionClosed):
@@ -80,13 +87,13 @@ def test_kill_9_of_each_process_loses_and_doubles_nothing(start_instance, sample
             return
         if victims[seq] == "everything":
             instance.kill()
-            instance.start()
+            instance.launch()
         else:
             victim = instance.child(victims[seq])
             doomed = [victim, *victim.children()]
             victim.kill()
             wait_for(lambda: not any(map(is_running, doomed)))
-            instance.wait_ready()
+        wait_for(is_transcribing)
         # A new client has only what the server has: it cannot resend what was acknowledged.
         typist.__init__(meeting)
 
@@ -100,9 +107,9 @@ def test_kill_9_of_each_process_loses_and_doubles_nothing(start_instance, sample
     assert len(result["points"]) >= 3
     assert len(cited) == len(set(cited))
 
+    wait_for(lambda: instance.log.read_text().count(f"Minutebook is ready: {instance.url}/") == 2)
     log = instance.log.read_text()
     assert len(re.findall(r"Instance key: \S+", log)) == 1
-    assert log.count(f"Minutebook is ready: {instance.url}/") == 2
     assert meeting.token not in log
     processes = instance.processes()
     instance.process.send_signal(signal.SIGINT)

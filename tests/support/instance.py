@@ -68,6 +68,11 @@ class Instance:
         self.process = None
 
     def start(self):
+        self.launch()
+        self.wait_ready()
+        return self
+
+    def launch(self):
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 self._command,
@@ -77,8 +82,6 @@ class Instance:
                 env=clean_environment(),
                 start_new_session=True,
             )
-        self.wait_ready()
-        return self
 
     def wait_ready(self):
         def ready():
