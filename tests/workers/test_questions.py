@@ -9,7 +9,7 @@ from minutebook.store.jobs import Queue
 from minutebook.store.minutes import questions
 from minutebook.store.tables import JobRow
 from minutebook.store.tables.questions import AuditRow, QuestionRow
-from minutebook.workers import questions as worker
+from minutebook.workers import pace
 from tests.support.council import ALLOTMENTS, as_spoken
 from tests.support.fakes import raising
 from tests.support.links import tokens
@@ -161,7 +161,7 @@ def test_the_review_is_made_for_a_viewer_and_follows_edits(council):
 
 
 def test_a_long_first_look_is_taken_in_steps(desk, monkeypatch):
-    monkeypatch.setattr(worker, "STEP_SECONDS", 0.0)
+    monkeypatch.setattr(pace, "STEP_SECONDS", 0.0)
     desk.new_meeting(word_count=2000)
     desk.say(*as_spoken(ALLOTMENTS), f"The kiln in {desk.id} is cracked.")
     desk.wait(5)

@@ -46,6 +46,7 @@ class Embedder:
 class EmbedderChoice(TextModelChoice[Embedder]):
     name: str = "sentence-transformers/all-MiniLM-L6-v2"
     kind = "embedder"
+    converter = "minutebook.minutes.convert_embedder"
 
     def _open(self, folder: Path, threads: int) -> Embedder:
         return Embedder(folder, threads)

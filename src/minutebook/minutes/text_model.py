@@ -20,6 +20,7 @@ Loaded = TypeVar("Loaded")
 class TextModelChoice(ABC, Generic[Loaded]):
     name: str
     kind: ClassVar[str]
+    converter: ClassVar[str]
 
     def is_ready(self, cache: ModelCache) -> bool:
         return cache.find(self.kind, self.name) is not None
@@ -41,7 +42,7 @@ class TextModelChoice(ABC, Generic[Loaded]):
     def _open(self, folder: Path, threads: int) -> Loaded: ...
 
     def _folder(self, cache: ModelCache) -> Path:
-        return cache.fetch(self.kind, self.name, f"minutebook.minutes.convert_{self.kind}")
+        return cache.fetch(self.kind, self.name, self.converter)
 
 
 class TextModel:

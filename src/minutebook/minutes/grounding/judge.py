@@ -17,6 +17,7 @@ Judge = Callable[[str, str], float]
 class JudgeChoice(TextModelChoice[Judge]):
     name: str = "cross-encoder/nli-deberta-v3-xsmall"
     kind = "judge"
+    converter = "minutebook.minutes.grounding.convert_judge"
 
     def _open(self, folder: Path, threads: int) -> Judge:
         model = TextModel(folder / MODEL_FILE, threads, MAX_TOKENS)
