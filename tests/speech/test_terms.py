@@ -2,6 +2,7 @@ import pytest
 
 from minutebook.meeting import Term, Word
 from minutebook.speech.recognizer import join_words
+from minutebook.speech.seeds import seeds
 from minutebook.speech.terms import MOST_TRIALS, find_trials, with_terms
 from tests.support.speech import sample_tracks
 
@@ -17,7 +18,7 @@ def heard(text, confidence=0.7):
 
 def mended(text, terms, cost=0.0):
     terms = [Term(text=term) if isinstance(term, str) else term for term in terms]
-    return join_words(with_terms(heard(text), terms, lambda trial: cost))
+    return join_words(with_terms(heard(text), terms, "en", lambda trial: cost))
 
 
 @pytest.mark.parametrize(
@@ -50,8 +51,8 @@ def test_the_audio_decides_unless_a_taught_name_was_groped_for():
 
 
 def test_a_name_that_was_clearly_inflected_stays():
-    assert find_trials(heard("Pozvi Evu", confidence=0.95), [Term(text="Eva")]) == []
-    assert len(find_trials(heard("Pozvi Evu", confidence=0.5), [Term(text="Eva")])) == 1
+    assert find_trials(heard("Pozvi Evu", confidence=0.95), [Term(text="Eva")], "cs") == []
+    assert len(find_trials(heard("Pozvi Evu", confidence=0.5), [Term(text="Eva")], "cs")) == 1
 
 
 @pytest.mark.parametrize(
@@ -65,12 +66,60 @@ def test_a_name_that_was_clearly_inflected_stays():
     ],
 )
 def test_a_name_that_was_heard_clearly_changes_only_its_spelling(said, name, confidence, written):
-    words = with_terms(heard(f"Try {said}", confidence), [Term(text=name)], lambda trial: 6)
+    words = with_terms(heard(f"Try {said}", confidence), [Term(text=name)], "en", lambda trial: 6)
     assert words[1].text == written
 
 
+@pytest.mark.parametrize(
+    ("said", "seed", "written"),
+    [
+        ("Ask Hannah", "Anna Novak", "Ask Hannah"),
+        ("Ask Jen", "Jane", "Ask Jen"),
+        ("Ask Danielle", "Daniel", "Ask Danielle"),
+        ("Ask Christine", "Christina", "Ask Christine"),
+        ("Ask Cathy", "Katy", "Ask Cathy"),
+        ("On Monday", "Mandy", "On Monday"),
+        ("Man the desk", "Mann", "Man the desk"),
+        ("It came From there", "Fromm", "It came From there"),
+        ("Take a break", "Blake", "Take a break"),
+        ("I love lace", "Lovelace", "I love lace"),
+        ("Ask John", "Jon", "Ask Jon"),
+        ("Catherine, go on", "Katherine", "Katherine, go on"),
+        ("Ask Kovalsky", "Kowalski", "Ask Kowalski"),
+    ],
+)
+def test_a_seed_replaces_no_real_word_or_name_however_doubtful(said, seed, written):
+    words = with_terms(heard(said, 0.3), seeds([seed], [], "en"), "en", lambda trial: 0)
+    assert join_words(words) == written
+
+
+def test_what_is_real_depends_on_the_language_and_on_certainty():
+    names = seeds(["Wetta", "Annike"], [], "de")
+    assert find_trials(heard("das Wetter"), names, "en")
+    assert not find_trials(heard("das Wetter"), names, "de")
+    assert not find_trials(heard("frag Annika", 0.95), names, "de")
+
+
+def test_one_correction_does_not_hold_for_all_of_an_everyday_word():
+    assert mended("You and I.", [Term(text="Anne", heard_as=["and"])], cost=7) == "You and I."
+    assert mended("Restart care.", [KEA], cost=7) == "Restart Kea."
+
+
+@pytest.mark.parametrize(
+    ("agenda", "language", "terms"),
+    [
+        (["Staffing", "Summer Party", "Follow-Up: PARKING", "Adjournment"], "en", []),
+        (["Kubernetes and GitHub Costs", "Move to Kea"], "en", ["Kubernetes", "GitHub", "Kea"]),
+        (["Begrüßung", "Bericht des Vorstands zu Kubernetes"], "de", ["Kubernetes"]),
+        (["Budget Kubernetes"], "haw", ["Kubernetes"]),
+    ],
+)
+def test_an_agenda_seeds_no_ordinary_word(agenda, language, terms):
+    assert [term.text for term in seeds([], agenda, language)] == terms
+
+
 def test_a_term_of_two_words_shares_the_time_of_what_it_replaces():
-    words = with_terms(heard("in Sanhose now"), [Term(text="San Jose")], lambda trial: 0)
+    words = with_terms(heard("in Sanhose now"), [Term(text="San Jose")], "en", lambda trial: 0)
     assert [(word.text, word.start, word.end) for word in words[1:3]] == [
         ("San", 1, 1.5),
         ("Jose", 1.5, 2),
@@ -78,7 +127,7 @@ def test_a_term_of_two_words_shares_the_time_of_what_it_replaces():
 
 
 def test_the_work_for_an_utterance_is_bounded():
-    assert len(find_trials(heard("care " * 50), [KEA])) == MOST_TRIALS
+    assert len(find_trials(heard("care " * 50), [KEA], "en")) == MOST_TRIALS
 
 
 @pytest.mark.parametrize(("name", "term"), [("parakeet", "leeking"), ("whisper", "books")])

@@ -24,6 +24,8 @@ _SPELLINGS = [
 ]
 _KINDRED = str.maketrans("aeioubdgvm", "aaaaaptkfn")
 _DOUBLED = re.compile(r"(.)\1+")
+# What `_SPELLINGS` drops, and yet parts "Cathy" from "Katy" and "Jane" from "Jan".
+_TELLING = re.compile("[cst]h(?!r)|(?<=[^aeiou])e$")
 
 
 def likeness(heard: Sequence[str], terms: Sequence[str]) -> NDArray[np.float32]:
@@ -34,6 +36,12 @@ def likeness(heard: Sequence[str], terms: Sequence[str]) -> NDArray[np.float32]:
         for rows, columns in zip(ours, theirs, strict=True)
     )
     return np.asarray((fine + coarse) / 2, np.float32)
+
+
+def sound_the_same(one: str, other: str) -> bool:
+    """As "Jon" and "John" do."""
+    ours, theirs = ((_sounds(text), _TELLING.findall(text.casefold())) for text in (one, other))
+    return ours == theirs
 
 
 @lru_cache(16_384)

@@ -13,7 +13,8 @@ import numpy as np
 
 from minutebook.meeting import Term, Word
 from minutebook.speech.recognizer import join_words
-from minutebook.speech.sounds import likeness
+from minutebook.speech.sounds import likeness, sound_the_same
+from minutebook.speech.usage import frequency
 
 # benchmarks/glossary.py measures these choices.
 DOUBTFUL_BELOW = 0.6  # a word's confidence
@@ -23,6 +24,8 @@ _LEAST_LIKENESS, _LEAST_FOR_A_NAME = 0.75, 0.6
 _FOR_A_LETTER, _MOST_LETTERS = 0.9, 7  # a short term sounds like many words
 _IF_A_NAME = 4.0  # it wrote a name itself, so the doubt is mostly about spelling
 _IF_TAUGHT = 7.0  # a person has corrected these very words to this term
+# A word's share of all words. One correction says little about the other places of an everyday one.
+_EVERYDAY, _COMMON = 1e-3, 1e-4
 
 MOST_TRIALS = 4  # for one utterance, however large the glossary
 _LONGEST_RUN = 4
@@ -55,13 +58,15 @@ class _Run:
     behind: str
     confidence: float
     opens: bool  # a sentence
+    frequency: float
 
     @property
     def is_name(self) -> bool:
         """At a sentence's start, a capital says so only of a long word that is in doubt."""
         is_odd = len(self.core) > 4 and self.confidence < DOUBTFUL_BELOW
-        letters = self.core[1:] if self.opens and not is_odd else self.core
-        return letters != letters.lower() and not re.match(r"I\b", self.core)
+        core = re.sub(r"\bI\b", "i", self.core)
+        letters = core[1:] if self.opens and not is_odd else core
+        return letters != letters.lower()
 
 
 @dataclass(frozen=True)
@@ -70,13 +75,16 @@ class _Form:
 
     text: str
     term: str
+    is_seed: bool
     is_mishearing: bool = False
 
 
-def with_terms(words: Sequence[Word], terms: Sequence[Term], cost: Cost) -> list[Word]:
+def with_terms(
+    words: Sequence[Word], terms: Sequence[Term], language: str, cost: Cost
+) -> list[Word]:
     margins = {
         trial: trial.allowance - (cost(trial) if trial.allowance < math.inf else 0)
-        for trial in find_trials(words, terms)
+        for trial in find_trials(words, terms, language)
     }
     chosen: list[Trial] = []
     for trial in sorted(margins, key=lambda trial: -margins[trial]):
@@ -89,10 +97,10 @@ def with_terms(words: Sequence[Word], terms: Sequence[Term], cost: Cost) -> list
     return mended
 
 
-def find_trials(words: Sequence[Word], terms: Sequence[Term]) -> list[Trial]:
+def find_trials(words: Sequence[Word], terms: Sequence[Term], language: str) -> list[Trial]:
     """The likeliest few."""
     forms = [form for term in terms if not term.removed for form in _forms(term)]
-    runs = list(_runs(words)) if forms else []
+    runs = list(_runs(words, language)) if forms else []
     if not runs:
         return []
     spelled = {form.term for form in forms}
@@ -108,7 +116,7 @@ def find_trials(words: Sequence[Word], terms: Sequence[Term]) -> list[Trial]:
         ):
             form = forms[column]
             is_taught = form.is_mishearing and form.text.casefold() == run.core.casefold()
-            if run.core not in spelled and (is_taught or _may_become(run, form.term, right)):
+            if run.core not in spelled and (is_taught or _may_become(run, form, right)):
                 promise = is_taught + row[column] + (1 - run.confidence) / 4
                 found[run, form.term] = max(
                     (promise, is_taught), found.get((run, form.term), (0, False))
@@ -118,32 +126,40 @@ def find_trials(words: Sequence[Word], terms: Sequence[Term]) -> list[Trial]:
 
 
 def _forms(term: Term) -> Iterator[_Form]:
-    yield _Form(term.text, term.text)
+    is_seed = term.source != "person"
+    yield _Form(term.text, term.text, is_seed)
     for heard in term.heard_as:
-        yield _Form(heard, term.text, is_mishearing=True)
+        yield _Form(heard, term.text, is_seed, is_mishearing=True)
     # People are called by either of their names.
     for part in term.text.split() if term.source == "name" else ():
         if len(part) >= _SHORTEST_NAME and part.isalpha() and part != term.text:
-            yield _Form(part, part)
+            yield _Form(part, part, is_seed)
 
 
-def _runs(words: Sequence[Word]) -> Iterator[_Run]:
+def _runs(words: Sequence[Word], language: str) -> Iterator[_Run]:
     for first in range(len(words)):
         opens = not first or words[first - 1].text.endswith((".", "?", "!"))
         for after in range(first + 1, min(first + _LONGEST_RUN, len(words)) + 1):
             run = words[first:after]
             if (parts := _EDGES.fullmatch(join_words(run))) and parts[2]:
+                before, core, behind = parts.groups()
                 confidence = min(word.confidence for word in run)
-                yield _Run(first, after, parts[1], parts[2], parts[3], confidence, opens)
+                share = frequency(core, language)
+                yield _Run(first, after, before, core, behind, confidence, opens, share)
             if not run[-1].text[-1].isalnum():
                 break
 
 
-def _may_become(run: _Run, term: str, right: Sequence[_Run]) -> bool:
+def _may_become(run: _Run, form: _Form, right: Sequence[_Run]) -> bool:
+    term = form.term
     heard, wanted = run.core.casefold(), term.casefold()
     if heard == wanted:
         # "github" can only be "GitHub", but "will" and "it" need not be "Will" and "IT".
         return not (term.isupper() or term.istitle() or term[1:] == term[1:].lower())
+    # No one asked for a seed, so of a real word or name it may change the spelling at most.
+    is_real = run.frequency > 0 or run.confidence >= _SURE_FROM
+    if form.is_seed and is_real and not _is_respelling(run, term):
+        return False
     # The term with an ending stays, as does one that is clearly inflected: "Evu" for "Eva".
     stem = wanted[:-1] if run.confidence >= _SURE_FROM else wanted
     has_the_term = any(word.startswith(stem) for word in heard.split())
@@ -153,7 +169,14 @@ def _may_become(run: _Run, term: str, right: Sequence[_Run]) -> bool:
     return all(other.core.casefold() in wanted.split() for other in right if _overlap(run, other))
 
 
+def _is_respelling(run: _Run, term: str) -> bool:
+    """Of a name. A capital that opens a sentence shows one only if the word is not common."""
+    is_name = run.core.istitle() and run.frequency < (_EVERYDAY if run.is_name else _COMMON)
+    return is_name and sound_the_same(run.core, term)
+
+
 def _trial(run: _Run, term: str, *, is_taught: bool) -> Trial:
+    is_taught &= run.frequency < _EVERYDAY
     allowance = min(len(term), _MOST_LETTERS) * _FOR_A_LETTER + is_taught * _IF_TAUGHT
     alike = likeness([run.core], [term])[0, 0]
     # A name that was heard clearly and sounds different is someone else's: "Jen" beside "Jane".

@@ -23,7 +23,7 @@ def read(book: Book) -> list[Term]:
     session, meeting = book.session, book.meeting
     rows = session.scalars(select(TermRow).filter_by(meeting_id=meeting.id))
     given = {row.key: Term.model_validate(row, from_attributes=True) for row in rows}
-    seeded = seeds(_names(book), meeting.agenda)[:MOST_TERMS]
+    seeded = seeds(_names(book), meeting.agenda, meeting.language)[:MOST_TERMS]
     terms = {term.text.casefold(): term for term in seeded} | given
     return [terms[key] for key in sorted(terms)]
 
