@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from minutebook.meeting import Term, Word
+from minutebook.minutes.language.usage import frequency
 from minutebook.speech.recognizer import join_words
 from minutebook.speech.sounds import likeness, sound_the_same
-from minutebook.speech.usage import frequency
 
 # benchmarks/glossary.py measures these choices.
 DOUBTFUL_BELOW = 0.6  # a word's confidence
