@@ -29,6 +29,12 @@ def marked(query, text, language="en"):
         ("회의", "ko", "[회의에서]"),
         ("หลังคา", "th", "ซ่อม[หลังคา]บ้าน"),
         ('"roof" OR (%_*', "en", "[roof] [or] wall"),
+        ('"new roof" wall', "en", "A new [wall], a roof, new roofs and a [New Roof]."),
+        ("„neues Dach“", "de", "Dach, [neues Dach]"),
+        ("« toit neuf »", "fr", "neuf, [toit neuf]"),
+        ('"new roo', "en", "A [roof], [new]"),
+        ("「屋根の修」", "ja", "屋根と[屋根の修]理"),
+        ('"ซ่อม"', "th", "[ซ่อม]หลังคา"),
     ],
 )
 def test_what_a_query_marks(query, language, expected):
@@ -45,7 +51,8 @@ def test_a_long_line_is_cut_between_words_around_its_match():
 
 @given(st.text(max_size=60), st.sampled_from(["en", "cs", "tr", "zh"]))
 def test_any_text_finds_itself_and_is_shown_unchanged(text, language):
-    words, found = read_query(text, language), terms(text)
-    for word in words:
+    query, found = read_query(text, language), terms(text)
+    assert query.has_phrases(text)
+    for word in query.words:
         assert any(word.matches(term) and term.startswith(word.beginning) for term in found)
-    assert "".join(part.text for part in snippet(text, words)) == text
+    assert "".join(part.text for part in snippet(text, query)) == text

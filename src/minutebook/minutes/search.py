@@ -1,7 +1,7 @@
 """The terms that a text is indexed under, and which of them a typed query asks for."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -21,6 +21,9 @@ _SHORTEST_PREFIX_BYTES = 3
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰ]&&\w]"
 _PIECE = regex.compile(rf"(?V1)({_UNSPACED}+[ﾞﾟ\p{{M}}]*)+|[\w\u00ad--[_{_UNSPACED}]]+")
 _CHARACTER = regex.compile(r"\X")
+_IS_UNSPACED = regex.compile(f"(?V1){_UNSPACED}")
+# Keyboards put in the marks of their own language, which open and close in every order.
+_QUOTED = regex.compile('["“”„«»＂「『]([^"“”„«»＂」』]*)["“”«»＂」』]')
 # Accents, the optional vowel signs of Hebrew and Arabic, and invisible characters. Й is a letter.
 _IGNORED = regex.compile(
     r"(?!(?<=и)\u0306)[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\p{Default_Ignorable_Code_Point}]"
@@ -61,11 +64,7 @@ def tokens(text: str) -> Iterator[Token]:
 
 
 def terms(text: str) -> set[str]:
-    """Those of its tokens. Few of a meeting's words are new, so most are only looked up."""
-    found: set[str] = set()
-    for word in text.split():
-        found.update((_terms_of if len(word) > MAX_TERM_LENGTH else _remembered_terms_of)(word))
-    return found
+    return set(_terms_in_order(text))
 
 
 @dataclass(frozen=True)
@@ -94,18 +93,45 @@ class Word:
         )
 
 
-def read_query(query: str, language: str) -> list[Word]:
-    """Longest first, as those are the rarest. No character has a special meaning."""
-    words, covered = {}, 0
-    for term, _, end in tokens(query):
-        if end > covered:
-            words[term], covered = Word(term, language), end
-    return sorted(words.values(), key=lambda word: -len(word.typed))
+@dataclass(frozen=True)
+class Phrase:
+    """What was typed in quotes. It asks for those very words, in a row."""
+
+    terms: Sequence[str]
+
+    def places(self, among: Sequence[str]) -> Iterator[int]:
+        for place in range(len(among) - len(self.terms) + 1):
+            if among[place].startswith(self.terms[0]) and all(
+                map(_is_same, self.terms, among[place : place + len(self.terms)])
+            ):
+                yield place
 
 
-def snippet(text: str, words: list[Word]) -> list[Part]:
+@dataclass(frozen=True)
+class Query:
+    words: list[Word]
+    """All of them, for the index. Longest first, as those are the rarest."""
+    unquoted: list[Word]
+    phrases: list[Phrase]
+
+    def has_phrases(self, text: str) -> bool:
+        among = _terms_in_order(text)
+        return all(next(phrase.places(among), None) is not None for phrase in self.phrases)
+
+
+def read_query(query: str, language: str) -> Query:
+    """Only a pair of quotation marks has a special meaning."""
+    parts = _QUOTED.split(query)
+    return Query(
+        _words(" ".join(parts), language),
+        _words(" ".join(parts[::2]), language),
+        [Phrase(quoted) for part in parts[1::2] if (quoted := _terms_in_order(part))],
+    )
+
+
+def snippet(text: str, query: Query) -> list[Part]:
     """The stretch of the text around its first match, cut where the matches begin and end."""
-    spans = _matches(text, words)
+    spans = _joined(_matches(text, query))
     first = spans[0][0] if spans else 0
     start = max(min(first - _SNIPPET_LEAD, len(text) - SNIPPET_LENGTH), 0)
     if start:
@@ -122,6 +148,22 @@ def snippet(text: str, words: list[Word]) -> list[Part]:
     return [part for part in parts if part.text]
 
 
+def _words(typed: str, language: str) -> list[Word]:
+    words, covered = {}, 0
+    for term, _, end in tokens(typed):
+        if end > covered:
+            words[term], covered = Word(term, language), end
+    return sorted(words.values(), key=lambda word: -len(word.typed))
+
+
+def _terms_in_order(text: str) -> list[str]:
+    """Those of its tokens. Few of a meeting's words are new, so most are only looked up."""
+    found: list[str] = []
+    for word in text.split():
+        found += (_terms_of if len(word) > MAX_TERM_LENGTH else _remembered_terms_of)(word)
+    return found
+
+
 def _terms_of(word: str) -> tuple[str, ...]:
     return tuple(token.term for token in tokens(word))
 
@@ -129,16 +171,41 @@ def _terms_of(word: str) -> tuple[str, ...]:
 _remembered_terms_of = lru_cache(1 << 14)(_terms_of)
 
 
-def _matches(text: str, words: list[Word]) -> list[tuple[int, int]]:
-    spans: list[tuple[int, int]] = []
-    for term, start, end in tokens(text):
-        if typed := [word.typed for word in words if word.matches(term)]:
-            if len(max(typed, key=len)) == 1 and regex.match(f"(?V1){_UNSPACED}", term):
-                end = start + 1  # one character was asked for, and not its neighbour
-            if spans and start <= spans[-1][1]:
-                start = spans.pop()[0]
-            spans.append((start, end))
-    return spans
+@lru_cache(1 << 10)
+def _is_half_a_pair(typed: str) -> bool:
+    """One unspaced character, which a text's term joins to the character after it."""
+    return bool(_IS_UNSPACED.match(typed) and _CHARACTER.fullmatch(typed))
+
+
+def _is_same(typed: str, term: str) -> bool:
+    return term.startswith(typed) and (term == typed or _is_half_a_pair(typed))
+
+
+def _matches(text: str, query: Query) -> Iterator[tuple[int, int]]:
+    found = list(tokens(text))
+
+    def end_of(token: Token, typed: str) -> int:
+        first = _CHARACTER.match(text, token.start)
+        return int(first.end()) if _is_half_a_pair(typed) else token.end
+
+    for token in found:
+        for word in query.unquoted:
+            if word.matches(token.term):
+                yield token.start, end_of(token, word.typed)
+    for phrase in query.phrases:
+        for place in phrase.places([token.term for token in found]):
+            last = found[place + len(phrase.terms) - 1]
+            yield found[place].start, end_of(last, phrase.terms[-1])
+
+
+def _joined(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    joined: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
 
 
 @lru_cache(1 << 15)

@@ -42,6 +42,21 @@ def test_every_kind_of_line_is_found_in_my_meetings_alone(desk):
     assert me.find("roof nothing") == me.find("business") == []
 
 
+def test_a_phrase_in_quotes_finds_those_words_in_a_row(desk, monkeypatch):
+    monkeypatch.setattr(search, "MEETINGS_PER_PAGE", 1)
+    desk.say("The roof is new.")
+    me = Holder(desk).open()
+    later_meeting(desk, "Roof, new")
+    desk.say("A new roof.", "New roofers.", "A new, flat roof.", "The new roof leaks.")
+    answer = me.open().search('"new roof"')
+    assert ([found["count"] for found in answer["found"]], answer["next"]) == ([2], None)
+    assert me.find("leak “new roof”") == ["The [new roof] [leaks]."]
+    assert me.find('"a new" "flat roof"') == ["[A new], [flat roof]."]
+    assert me.find('"leaks roof"') == me.find('""') == []
+    monkeypatch.setattr(index, "_MOST_PARAMETERS", 1)
+    assert me.find('"new roof"') == ["A [new roof].", "The [new roof] leaks."]
+
+
 def test_what_is_typed_is_only_text(desk):
     me = Holder(desk).open()
     desk.say("Příliš <b>100%</b> or not", "明日は屋根の修理です")

@@ -25,7 +25,7 @@ LineKind = Literal["title", "decision", "action", "point", "utterance"]
 # A line's key is a digit for its kind, in the order of the results, and then its id.
 KINDS: tuple[LineKind, ...] = ("title", "decision", "action", "point", "utterance")
 CATCH_UP_SECONDS = 1.0
-_TERMS_PER_DELETE = 1000
+_MOST_PARAMETERS = 1000  # in one statement
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ def read_lines(
         if keys is not None:
             if not (ids := [key[1:] for key in keys if KINDS[int(key[0])] in kinds]):
                 return []
-            query = query.where(table.id.in_(ids))
+            if len(ids) <= _MOST_PARAMETERS:
+                query = query.where(table.id.in_(ids))
         return session.execute(query.where(table.stands())).all()
 
     yield Line("title", "", title)
@@ -101,8 +102,8 @@ def _refresh(store: Store, meeting_id: str) -> None:
     with store.database.write() as session:
         if _state(session, find_meeting(session, meeting_id, lock=True)) != based_on:
             return  # another search got there first
-        for first in range(0, len(gone), _TERMS_PER_DELETE):
-            are_gone = PostingRow.term.in_(gone[first : first + _TERMS_PER_DELETE])
+        for first in range(0, len(gone), _MOST_PARAMETERS):
+            are_gone = PostingRow.term.in_(gone[first : first + _MOST_PARAMETERS])
             session.execute(delete(PostingRow).filter_by(meeting_id=meeting_id).where(are_gone))
         if changed := [row for row in rows if row["term"] in old]:
             session.execute(update(PostingRow), changed)

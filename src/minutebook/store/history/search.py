@@ -1,4 +1,4 @@
-"""Finds the lines that hold every typed word, a page of meetings at a time, newest first."""
+"""Finds the lines that hold all typed words and phrases, by meeting, newest first."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from minutebook.minutes.search import Part, Word, read_query, snippet
+from minutebook.minutes.search import Part, Query, Word, read_query, snippet
 from minutebook.store.history.index import LineKind, read_lines
 from minutebook.store.history.lists import Listed
 from minutebook.store.tables import MeetingRow
@@ -42,26 +42,34 @@ def search(
         batch = meetings[first : first + _MEETINGS_PER_LOOK]
         matches = _look_up(session, [meeting.id for meeting in batch], query)
         for place, meeting in enumerate(batch, first):
-            if meeting.id in matches:
+            if meeting.id not in matches:
+                continue
+            asked, keys = matches[meeting.id]
+            if asked.phrases:  # the index knows which words a line holds, but not their order
+                lines = read_lines(session, meeting.id, meeting.title, keys)
+                keys = {
+                    line.key for line in lines if line.key in keys and asked.has_phrases(line.text)
+                }
+            if keys:
                 if len(found) == MEETINGS_PER_PAGE:
                     return found, place
-                found.append(_describe(session, meeting, *matches[meeting.id], hits_each))
+                found.append(_describe(session, meeting, asked, keys, hits_each))
     return found, None
 
 
 def _look_up(
     session: Session, meeting_ids: list[str], query: str
-) -> dict[str, tuple[list[Word], set[str]]]:
+) -> dict[str, tuple[Query, set[str]]]:
     """For each meeting with a match: the query as its language reads it, and the lines' keys."""
     by_language = defaultdict(list)
     languages = select(MeetingRow.id, MeetingRow.language).where(MeetingRow.id.in_(meeting_ids))
     for meeting_id, language in session.execute(languages):
         by_language[language].append(meeting_id)
-    matches: dict[str, tuple[list[Word], set[str]]] = {}
+    matches: dict[str, tuple[Query, set[str]]] = {}
     for language, candidates in by_language.items():
-        words = read_query(query, language)
+        asked = read_query(query, language)
         shared: dict[str, set[str]] = {}
-        for word in words:
+        for word in asked.words:
             shared = {
                 meeting_id: both
                 for meeting_id, keys in _lines_with(session, candidates, word).items()
@@ -69,7 +77,7 @@ def _look_up(
             }
             if not (candidates := list(shared)):
                 break
-        matches |= {meeting_id: (words, keys) for meeting_id, keys in shared.items()}
+        matches |= {meeting_id: (asked, keys) for meeting_id, keys in shared.items()}
     return matches
 
 
@@ -87,9 +95,7 @@ def _lines_with(session: Session, meeting_ids: list[str], word: Word) -> dict[st
     return keys
 
 
-def _describe(
-    session: Session, meeting: Listed, words: list[Word], keys: set[str], most: int
-) -> Found:
+def _describe(session: Session, meeting: Listed, asked: Query, keys: set[str], most: int) -> Found:
     shown = sorted(keys, key=lambda key: (key[0], len(key), key))[:most]  # line 9, then line 10
     lines = {line.key: line for line in read_lines(session, meeting.id, meeting.title, shown)}
     hits = [
@@ -98,7 +104,7 @@ def _describe(
             line.id,
             line.speaker,
             line.start,
-            snippet(line.text, words),
+            snippet(line.text, asked),
             meeting.url(line.kind, line.id),
         )
         for key in shown
