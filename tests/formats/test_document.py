@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from minutebook.formats import docx_text, markdown, page, word
+from minutebook.formats.translations import TRANSLATIONS
 from minutebook.meeting import Meeting
 
 ROOF = Meeting(
@@ -93,6 +94,24 @@ def test_the_document_reads_as_minutes():
         "3. `00:00:09` **Speaker 2:** Yes.\n"
         "4. `00:59:59` **Jiří:** I will call.\n"
     )
+
+
+def test_a_german_meeting_has_german_headings():
+    german = ROOF.model_copy(update={"language": "de-AT", "attendees": []})
+    written = markdown.write(german)
+    headings = ["Überblick", "Beschlüsse", "Aufgaben", "Diskussion", "Transkript"]
+    assert re.findall("(?m)^## (.*)", written) == headings
+    assert "**Datum:** 2027-01-05, 09:00 (UTC+01:00)" in written
+    assert "**Anwesend:** Ada, Jiří, 1 ohne Namen" in written
+    assert "*(00:00:04, Zeilen 1, 4)* | Jiří | by Friday (2027-01-08) | Vorgeschlagen |" in written
+    assert all(f">{heading}<" in page.write(german, transcript=True) for heading in headings)
+    assert all(word in word_xml(german) for word in ("Zuständig", "Erledigt"))
+    assert "Page" not in word_xml(german, "footer1")
+
+
+def test_a_language_has_every_word_or_is_written_in_english():
+    assert len({tuple(words) for words in TRANSLATIONS.values()}) == 1
+    assert markdown.write(ROOF.model_copy(update={"language": "ja"})) == markdown.write(ROOF)
 
 
 def test_without_the_transcript_nothing_cites_its_lines():

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from minutebook.errors import InputError, TooLargeError
 from minutebook.formats import minutes_file
+from minutebook.formats.translations import TRANSLATIONS
 from minutebook.formats.writing import FORMATS
 from minutebook.meeting import Action, Decision, Meeting, Point, Utterance
 from minutebook.minutes.audit.claims import claims_of
@@ -69,12 +70,20 @@ def test_a_table_of_actions():
 
 
 @pytest.mark.parametrize(
-    ("format", "appendix"),
-    [(name, shown) for name in ("md", "html", "docx") for shown in (True, False)] + [("csv", None)],
+    ("format", "appendix", "language"),
+    [
+        *((name, shown, "en") for name in ("md", "html", "docx") for shown in (True, False)),
+        *((name, True, language) for name in ("md", "docx") for language in TRANSLATIONS),
+        ("html", True, "fr"),
+        ("csv", None, "en"),
+    ],
 )
-def test_our_own_exports_give_their_lines_back(format, appendix):
+def test_our_own_exports_give_their_lines_back(format, appendix, language):
     meeting = Meeting(
         title="Allotments",
+        language=language,
+        started_at="2027-05-03T18:00:00Z",
+        agenda=["Open day"],
         utterances=[Utterance(id=n, **line) for n, line in enumerate(as_spoken(ALLOTMENTS), 1)],
         points=[
             Point(id="p1", text="The pump_2 costs <640> euros (net).", sources=["12", "13"]),

@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from minutebook.formats.lines import clock, credit, one_line, spoken
+from minutebook.formats.translations import is_translated, translate
 from minutebook.meeting import Action, Meeting, Point, Topic
 from minutebook.minutes.language.words import sentences
 from minutebook.minutes.topics.sections import Section, sections
 
 ACTION_COLUMNS = ("Action", "Owner", "Due", "Status")
+ABOUT_SUGGESTIONS = "Suggested items were drawn from the transcript, and nobody has confirmed them."
+ABOUT_TIMES = "A time in brackets tells how far into the meeting the matter came up."
 
 # What XML cannot hold, and overrides that would turn the text after them backwards.
 _UNSAFE = re.compile("[\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
@@ -47,6 +50,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Tasks:
+    columns: list[str]
     rows: list[Task]
 
 
@@ -75,28 +79,26 @@ class Document:
     language: str
     facts: dict[str, str]
     blocks: list[Block]
+    transcript_heading: str
     transcript: list[TranscriptLine]
 
 
 def compose(meeting: Meeting, *, transcript: bool) -> Document:
     """With the transcript as an appendix, citations give its line numbers as well as a time."""
     cite = _Citations(meeting, numbered=transcript)
-    blocks = [*_outcomes(meeting, cite), Heading(1, "Discussion"), *_discussion(meeting, cite)]
-    suggested = "suggested" in {d.status for d in meeting.decisions} | {
-        a.status for a in meeting.actions
-    }
-    remarks = {
-        "Suggested items were drawn from the transcript, and nobody has confirmed them.": suggested,
-        "A time in brackets tells how far into the meeting the matter came up.": cite.gave_a_time,
-    }
-    if small_print := " ".join(remark for remark, applies in remarks.items() if applies):
-        blocks.append(Remark(small_print))
+    language = meeting.language.replace("_", "-")
+    blocks = [*_outcomes(meeting, cite), *_discussion(meeting, cite)]
+    statuses = {d.status for d in meeting.decisions} | {a.status for a in meeting.actions}
+    remarks = {ABOUT_SUGGESTIONS: "suggested" in statuses, ABOUT_TIMES: cite.gave_a_time}
+    if small_print := [translate(each, language) for each, applies in remarks.items() if applies]:
+        blocks.append(Remark(" ".join(small_print)))
     lines = [
         TranscriptLine("" if u.start is None else clock(u.start), _plain(credit(u)), _plain(u.text))
         for u in (spoken(meeting) if transcript else [])
     ]
-    title = _plain(meeting.title) or "Meeting"
-    return Document(title, meeting.language.replace("_", "-"), _facts(meeting), blocks, lines)
+    title = _plain(meeting.title) or translate("Meeting", language)
+    appendix = translate("Transcript", language)
+    return Document(title, language, _facts(meeting), blocks, appendix, lines)
 
 
 def is_right_to_left(text: str) -> bool:
@@ -109,17 +111,19 @@ class _Citations:
     def __init__(self, meeting: Meeting, numbered: bool) -> None:
         self._lines = {line.id: (number, line) for number, line in enumerate(spoken(meeting), 1)}
         self._numbered = numbered
+        self._language = meeting.language
         self.gave_a_time = False
 
     def __call__(self, sources: Sequence[str], *, quoted: bool = False, timed: bool = True) -> str:
         """`00:04:10, lines 7–9, 12`: when the first source starts, and where they all are."""
         cited = dict(self._lines[source] for source in sources if source in self._lines)
-        parts = ["quoted"] if quoted else []
+        parts = [translate("quoted", self._language)] if quoted else []
         if timed and (starts := [line.start for line in cited.values() if line.start is not None]):
             parts.append(clock(min(starts)))
             self.gave_a_time = True
         if self._numbered and cited:
-            parts.append(f"{'lines' if len(cited) > 1 else 'line'} {_runs(sorted(cited))}")
+            label = translate("lines" if len(cited) > 1 else "line", self._language)
+            parts.append(f"{label} {_runs(sorted(cited))}")
         return ", ".join(parts)
 
 
@@ -134,12 +138,13 @@ def _runs(numbers: Sequence[int]) -> str:
 
 
 def _facts(meeting: Meeting) -> dict[str, str]:
+    language, is_draft = meeting.language, meeting.state == "recording"
     facts = {
-        "Date": _moment(meeting.started_at) if meeting.started_at else "",
+        "Date": _moment(meeting.started_at, language) if meeting.started_at else "",
         "Present": _present(meeting),
-        "Draft": "The meeting was still going on." if meeting.state == "recording" else "",
+        "Draft": translate("The meeting was still going on.", language) if is_draft else "",
     }
-    return {label: value for label, value in facts.items() if value}
+    return {translate(label, language): value for label, value in facts.items() if value}
 
 
 def _present(meeting: Meeting) -> str:
@@ -149,53 +154,61 @@ def _present(meeting: Meeting) -> str:
     names = [name for name in everyone if not _UNNAMED.fullmatch(name)]
     # Beside a list of attendees, a voice with no name is probably one of them.
     if (unnamed := len(everyone) - len(names)) and not listed:
-        names.append(f"{unnamed} unnamed speaker{'s' if unnamed > 1 else ''}")
+        noun = "" if is_translated(meeting.language) else f" speaker{'s' if unnamed > 1 else ''}"
+        names.append(f"{unnamed} {translate('unnamed', meeting.language)}{noun}")
     return ("; " if any("," in name for name in names) else ", ").join(names)
 
 
 def _outcomes(meeting: Meeting, cite: _Citations) -> Iterator[Block]:
+    language = meeting.language
     if overview := _plain(meeting.overview):
-        yield Heading(1, "Overview")
+        yield Heading(1, translate("Overview", language))
         yield Statement(overview, citation=cite(meeting.overview_sources, timed=False))
     if decisions := [decision for decision in meeting.decisions if _plain(decision.text)]:
-        caveats = {"suggested": "Suggested, not confirmed", "confirmed": ""}
-        yield Heading(1, "Decisions")
+        caveats = {"suggested": translate("Suggested, not confirmed", language), "confirmed": ""}
+        yield Heading(1, translate("Decisions", language))
         yield Bullets(
             [Statement(_plain(d.text), caveats[d.status], cite(d.sources)) for d in decisions]
         )
     if actions := [action for action in meeting.actions if _plain(action.text)]:
-        yield Heading(1, "Actions")
-        yield Tasks([_task(action, cite) for action in actions])
+        yield Heading(1, translate("Actions", language))
+        columns = [translate(name, language) for name in ACTION_COLUMNS]
+        yield Tasks(columns, [_task(action, cite, language) for action in actions])
     # Agenda items that are topics are headings below.
     titles = {topic.title for topic in meeting.topics if topic.origin == "agenda"}
     if not titles and meeting.agenda:
-        yield Heading(1, "Agenda")
+        yield Heading(1, translate("Agenda", language))
         yield Bullets([Statement(_plain(item)) for item in meeting.agenda])
 
 
-def _task(action: Action, cite: _Citations) -> Task:
-    carried = f"Carried over from {_plain(action.carried_from)}" if action.carried_from else ""
+def _task(action: Action, cite: _Citations, language: str) -> Task:
+    origin = _plain(action.carried_from)
+    carried = f"{translate('Carried over from', language)} {origin}" if origin else ""
     due = _plain(action.due)
     if action.due_date:
-        day = _day(action.due_date)
+        day = _day(action.due_date, language)
         due = day if due in ("", day, action.due_date.isoformat()) else f"{due} ({day})"
     statement = Statement(_plain(action.text), carried, cite(action.sources))
-    return Task(statement, _plain(action.owner), due, action.status.capitalize())
+    return Task(
+        statement, _plain(action.owner), due, translate(action.status.capitalize(), language)
+    )
 
 
 def _discussion(meeting: Meeting, cite: _Citations) -> Iterator[Block]:
+    language = meeting.language
+    yield Heading(1, translate("Discussion", language))
     found = [section for section in sections(meeting) if section.topic or _written(section)]
     if not found:
-        yield Remark("No points.")
+        yield Remark(translate("No points.", language))
     for section in found:
         topic, points = section.topic, _written(section)
         if topic:
-            yield Heading(2, _plain(section.heading) or "Other matters")
+            yield Heading(2, _plain(section.heading) or translate("Other matters", language))
             if _adds_to(topic, points, meeting):
                 yield Statement(_plain(topic.summary), citation=cite(topic.sources))
             elif not points:
                 # That no talk was filed under an item does not prove that there was none.
-                yield Remark("Nothing was minuted.")
+                yield Remark(translate("Nothing was minuted.", language))
         if points:
             # Once a person has reworded a quotation, it may no longer be what was said.
             citations = [cite(p.sources, quoted=p.quotation and not p.edited) for p in points]
@@ -222,10 +235,13 @@ def _plain(text: str | None) -> str:
     return one_line(_UNSAFE.sub("", text or ""))
 
 
-def _day(day: date) -> str:
+def _day(day: date, language: str) -> str:
+    if is_translated(language):
+        return f"{day:%Y-%m-%d}"
     return f"{day.day} {calendar.month_name[day.month]} {day.year}"
 
 
-def _moment(moment: datetime) -> str:
+def _moment(moment: datetime, language: str) -> str:
     zone = f"UTC{moment.isoformat(timespec='minutes')[16:]}".removesuffix("+00:00")
-    return f"{moment:%A} {_day(moment)}, {moment:%H:%M} ({zone})"
+    weekday = "" if is_translated(language) else f"{moment:%A} "
+    return f"{weekday}{_day(moment, language)}, {moment:%H:%M} ({zone})"

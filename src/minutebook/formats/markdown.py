@@ -19,7 +19,7 @@ def write(meeting: Meeting, transcript: bool = True) -> str:
     parts += map(_block, minutes.blocks)
     if minutes.transcript:
         lines = (f"{number}. {_line(line)}" for number, line in enumerate(minutes.transcript, 1))
-        parts += ["## Transcript", "\n".join(lines)]
+        parts += [f"## {minutes.transcript_heading}", "\n".join(lines)]
     return "\n\n".join(parts) + "\n"
 
 
@@ -40,10 +40,10 @@ def _block(block: Block) -> str:
             return _statement(block)
         case Bullets(items):
             return "\n".join(f"- {_statement(item)}" for item in items)
-        case Tasks(tasks):
+        case Tasks(columns, tasks):
             rows = [
-                document.ACTION_COLUMNS,
-                ["---"] * len(document.ACTION_COLUMNS),
+                columns,
+                ["---"] * len(columns),
                 *(
                     [_statement(t.statement), _inline(t.owner), _inline(t.due), t.status]
                     for t in tasks

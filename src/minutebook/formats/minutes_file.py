@@ -11,7 +11,9 @@ from markdown_it import MarkdownIt
 
 from minutebook.errors import InputError, TooLargeError
 from minutebook.formats import reading
+from minutebook.formats.document import ABOUT_SUGGESTIONS, ABOUT_TIMES, ACTION_COLUMNS
 from minutebook.formats.lines import one_line
+from minutebook.formats.translations import in_any_language as ours
 from minutebook.meeting import Action, Meeting, Point
 
 MAX_LINES = 2000
@@ -29,30 +31,36 @@ _DANGLING = re.compile(r"(?:,| (?:the|an?|of|to|by|for|with|and|or|on|in|at|from
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _RULE = re.compile(r"[-=_*|: ]+")
 _FACT = re.compile(
-    r"(?:title|subject|date|time|place|location|venue|present|attendees|attending|participants"
-    r"|speakers|absent|apologies|chair(?:ed by)?|secretary|minutes(?: taken)? by|draft|tags)\s*:",
+    rf"(?:{ours('Date', 'Present', 'Draft')}|title|subject|time|place|location|venue|attendees"
+    r"|attending|participants|speakers|absent|apologies|chair(?:ed by)?|secretary"
+    r"|minutes(?: taken)? by|tags)\s*:",
     re.IGNORECASE,
 )
 _LABEL = re.compile(
     r"(?:decision|decided|action(?: item)?|resolved|note|to-?do|quoted)s?:\s*", re.I
 )
 _SECTION = re.compile(
-    r"(?:(?P<skipped>agenda|attendees|attendance|present|participants|apologies)|(?P<end>transcript)"
-    r"|minutes|overview|summary|decisions|actions|action items|discussion|notes|next steps):?",
+    rf"(?:(?P<skipped>{ours('Agenda', 'Present')}|attendees|attendance|participants|apologies)"
+    rf"|(?P<end>{ours('Transcript')})|(?P<body>{ours('Discussion')}|minutes)"
+    rf"|{ours('Overview', 'Decisions', 'Actions')}|summary|action items|notes|next steps):?",
     re.IGNORECASE,
 )
 # What our own exports add to the minutes.
-_CITATION = re.compile(r" ?\((?:quoted|\d+:\d\d:\d\d|lines? \d)[\dlines:–, ]*\)")
-_CAVEAT = re.compile(r" — (?:Suggested, not confirmed|suggested|confirmed)$")
+_LINES = rf"{ours('line', 'lines')} \d[\d–, ]*+"
+_CITATION = re.compile(rf" ?\((?:(?:{ours('quoted')}|\d+:\d\d:\d\d|{_LINES})(?:, )?){{1,3}}\)")
+_CAVEAT = re.compile(rf" — (?:{ours('Suggested, not confirmed')}|suggested|confirmed)$")
+_CARRIED = re.compile(f"— {ours('Carried over from')}")
+_DUE_DATE = re.compile(r" \((?:\d\d? \w+ \d{4}|\d{4}-\d\d-\d\d)\)$")
 _SMALL_PRINT = re.compile(
-    r"Suggested items were drawn from|A time in brackets tells|(?:No points"
-    r"|Nothing was minuted)\.$"
+    f"{ours(ABOUT_SUGGESTIONS, ABOUT_TIMES)}|{ours('No points.', 'Nothing was minuted.')}$"
 )
-_STATUSES = ("Suggested", "Confirmed", "Done")
+_STATUS = re.compile(ours("Suggested", "Confirmed", "Done"))
+_HEADER = re.compile("\n".join(map(ours, ACTION_COLUMNS)))
+_APPENDIX = re.compile(ours("Transcript"), re.IGNORECASE)
 _COLUMNS = {
-    "text": re.compile(r"action(?: item)?s?|task|what", re.IGNORECASE),
-    "owner": re.compile(r"owner|who|responsible|assignee|assigned to", re.IGNORECASE),
-    "due": re.compile(r"due|deadline|(?:by )?when", re.IGNORECASE),
+    "text": re.compile(rf"{ours('Action')}|action(?: item)?s?|task|what", re.IGNORECASE),
+    "owner": re.compile(rf"{ours('Owner')}|who|responsible|assignee|assigned to", re.IGNORECASE),
+    "due": re.compile(rf"{ours('Due')}|deadline|(?:by )?when", re.IGNORECASE),
 }
 _STOPS = tuple('.!?。！？…”"')
 
@@ -87,8 +95,8 @@ def read(content: bytes) -> Meeting:
 def _as_transcript(content: bytes, text: str) -> Meeting | None:
     """Minutes have labels with colons too, but theirs do not take turns."""
     lines = [line for line in _before_the_appendix(text) if line]
-    sections = {found[0].lower() for line in lines if (found := _SECTION.fullmatch(_bare(line)))}
-    is_ours = bool(sections & {"discussion", "minutes"}) and "transcript" in text.lower()
+    sections = filter(None, (_SECTION.fullmatch(_bare(line)) for line in lines))
+    is_ours = any(section["body"] for section in sections) and _APPENDIX.search(text)
     if is_ours or 3 * sum(bool(_BULLET.match(line)) for line in lines) > len(lines) > 0:
         return None
     try:
@@ -168,7 +176,7 @@ def _items(lines: Sequence[str]) -> Iterator[str | dict[str, str]]:
             if "text" in named:
                 columns = named
             elif columns and len(cells) > max(columns.values()):
-                if "— Carried over from" not in line and cells[columns["text"]]:
+                if not _CARRIED.search(line) and cells[columns["text"]]:
                     yield {field: cells[n] for field, n in columns.items() if cells[n]}
             elif not (skipping or _FACT.match(f"{cells[0]}:")):
                 yield " ".join(filter(None, cells))
@@ -201,14 +209,16 @@ def _is_heading(line: str, text: str, following: str, *, is_first: bool) -> bool
 
 def _rows_from_cells(lines: Sequence[str]) -> Iterator[str]:
     """A DOCX gives a table by cells, without the empty ones. In ours, a status ends each row."""
-    header, place = ["Action", "Owner", "Due", "Status"], 0
-    while place < len(lines) and list(lines[place : place + 4]) != header:
+    place = 0
+    while place < len(lines) and not _HEADER.fullmatch("\n".join(lines[place : place + 4])):
         yield lines[place]
         place += 1
     if place < len(lines):
-        yield f"| {' | '.join(header)} |"
+        yield f"| {' | '.join(ACTION_COLUMNS)} |"
         place += 4
-    while length := next((n for n, c in enumerate(lines[place : place + 4]) if c in _STATUSES), 0):
+    while length := next(
+        (n for n, c in enumerate(lines[place : place + 4]) if _STATUS.fullmatch(c)), 0
+    ):
         text, *notes = (cell.replace("|", "/") for cell in lines[place : place + length])
         is_due = len(notes) == 1 and (notes[0][0].islower() or re.search(r"\d{4}", notes[0]))
         yield f"| {text} | {'| ' if is_due else ''}{' | '.join(notes)} | | |"
@@ -224,4 +234,4 @@ def _plain(markdown: str) -> str:
         if token.type in ("text", "code_inline") and not is_struck:
             pieces.append(token.content)
     text = _CITATION.sub("", " ".join("".join(pieces).split()))
-    return _CAVEAT.sub("", re.sub(r" \(\d\d? \w+ \d{4}\)$", "", text))
+    return _CAVEAT.sub("", _DUE_DATE.sub("", text))

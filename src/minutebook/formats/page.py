@@ -27,7 +27,10 @@ def write(meeting: Meeting, transcript: bool = False) -> str:
         *map(_block, minutes.blocks),
     ]
     if minutes.transcript:
-        parts += ['<h2 class="appendix">Transcript</h2>', '<ol class="transcript">']
+        parts += [
+            f'<h2 class="appendix">{minutes.transcript_heading}</h2>',
+            '<ol class="transcript">',
+        ]
         parts += [*map(_line, minutes.transcript), "</ol>"]
     return "\n".join([*parts, "</body>\n</html>\n"])
 
@@ -40,8 +43,8 @@ def _block(block: Block) -> str:
             return _statement("p", block)
         case Bullets(items):
             return "\n".join(["<ul>", *(_statement("li", item) for item in items), "</ul>"])
-        case Tasks(tasks):
-            head = "".join(f'<th scope="col">{name}</th>' for name in document.ACTION_COLUMNS)
+        case Tasks(columns, tasks):
+            head = "".join(f'<th scope="col">{name}</th>' for name in columns)
             rows = "\n".join(
                 f"<tr>{_statement('td', task.statement)}"
                 + "".join(

@@ -13,6 +13,7 @@ from docx.text.paragraph import Paragraph
 
 from minutebook.formats import document, word_styles
 from minutebook.formats.document import Block, Bullets, Heading, Remark, Statement, Task, Tasks
+from minutebook.formats.translations import is_translated
 from minutebook.meeting import Meeting
 
 _COLUMN_SHARES = (0.48, 0.18, 0.21, 0.13)
@@ -62,18 +63,18 @@ class _Writer:
             case Bullets(items):
                 for item in items:
                     self._statement(self._paragraph("List Bullet"), item)
-            case Tasks(tasks):
-                self._table(tasks)
+            case Tasks(columns, tasks):
+                self._table(columns, tasks)
             case Remark(text):
                 self._add(self._paragraph("Remark"), text)
 
-    def _table(self, tasks: list[Task]) -> None:
+    def _table(self, columns: list[str], tasks: list[Task]) -> None:
         table = self._file.add_table(0, len(_COLUMN_SHARES), "Actions")
         self._end._p.addprevious(table._tbl)
         table.autofit = False
         for column, share in zip(table.columns, _COLUMN_SHARES, strict=True):
             column.width = Emu(int(share * word_styles.TEXT_WIDTH))
-        names = [Statement(name) for name in document.ACTION_COLUMNS]
+        names = [Statement(name) for name in columns]
         rows = [[t.statement, *map(Statement, (t.owner, t.due, t.status))] for t in tasks]
         for statements in [names, *rows]:
             row = table.add_row()
@@ -91,7 +92,7 @@ class _Writer:
     def _appendix(self) -> None:
         heading = self._paragraph("Heading 1")
         heading.paragraph_format.page_break_before = True
-        self._add(heading, "Transcript")
+        self._add(heading, self._minutes.transcript_heading)
         # The numbers are text, not a list: citations must hold when someone deletes a line.
         for number, line in enumerate(self._minutes.transcript, 1):
             paragraph = self._paragraph("Transcript")
@@ -105,7 +106,8 @@ class _Writer:
         paragraph, title = self._file.sections[0].footer.paragraphs[0], self._minutes.title
         cut = len(title) > _FOOTER_CHARACTERS
         self._add(paragraph, f"{title[:_FOOTER_CHARACTERS]}…" if cut else title)
-        for words, code in (("\tPage ", "PAGE"), (" of ", "NUMPAGES")):
+        leads = ("\t", " / ") if is_translated(self._minutes.language) else ("\tPage ", " of ")
+        for words, code in zip(leads, ("PAGE", "NUMPAGES"), strict=True):
             paragraph.add_run(words)
             field = OxmlElement("w:fldSimple", {qn("w:instr"): code})
             field.append(paragraph.add_run("1")._r)
