@@ -1,4 +1,4 @@
-/** This browser's list of meetings: its secret, and the routes of docs/history.md. */
+/** This browser's list of meetings: its secret, and the routes of docs/api.md. */
 
 import { ApiError, MeetingApi, request } from "../../api";
 

@@ -1,4 +1,4 @@
-/** Topics as the server describes them (docs/topics.md), and what follows from them. */
+/** Topics as the server describes them (docs/api.md), and what follows from them. */
 
 export interface Topic {
   id: string;

@@ -15,7 +15,7 @@ from minutebook.minutes.language.words import words
 from minutebook.speech.decoding import Decoder, to_pcm
 from minutebook.speech.segmenter import Speech
 
-# An eighth of the processor time that the defaults take; docs/listening.md has the figures.
+# An eighth of the processor time that the defaults take; docs/operating.md has the figures.
 _OPUS = {"b": "24000", "application": "lowdelay", "compression_level": "0", "frame_duration": "60"}
 
 
