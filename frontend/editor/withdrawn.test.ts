@@ -10,6 +10,7 @@ test.each([
   ["is hidden with spaces around it", " An echo. ", {}, null, true],
   ["is hidden once blanked", "", {}, null, true],
   ["is hidden with the caret elsewhere", "An echo.", {}, "8", true],
+  ["is hidden for a reader, who is not told its text", "An echo.", { text: "" }, null, true],
   ["shows under the caret", "An echo.", {}, "7", false],
   ["shows with an edit that the server has not seen", "No echo.", {}, null, false],
   ["shows with an edit that it has", "No echo.", { text: "No echo.", edited: true }, null, false],

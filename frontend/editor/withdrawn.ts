@@ -5,9 +5,12 @@ import type { Line, Lines } from "./lines";
 
 type Heard = Pick<Utterance, "id" | "text" | "edited" | "withdrawn">;
 
-/** The text is compared too, as an edit made offline or just now has not reached the record. */
+/**
+ * The text is compared too, as an edit made offline or just now has not reached the record.
+ * A read-only link is not told a withdrawn line's text.
+ */
 export function isWithdrawn(line: Line, { text, edited, withdrawn }: Heard): boolean {
-  return withdrawn && !edited && ["", text.trim()].includes(line.text.trim());
+  return withdrawn && !edited && (!text || ["", text.trim()].includes(line.text.trim()));
 }
 
 /** `held` is the id of the line with the caret, which must not vanish under a person's hands. */

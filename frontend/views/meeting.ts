@@ -190,7 +190,20 @@ class MeetingPage implements Session {
     };
   }
 
+  /** A reader's pads come without their hidden lines, so one that shows again takes a new copy. */
+  private lacksText({ utterances, points }: Changes): boolean {
+    const known = this.records.utterances;
+    const back = utterances.filter((line) => stands(line) && !stands(known.get(line.id) ?? line));
+    return (
+      back.some(({ id }) => !this.transcript.has(id)) ||
+      points.some(({ id, versions }) =>
+        Object.keys(versions).some((number) => !this.minutes.has(`${id}.${number}`)),
+      )
+    );
+  }
+
   private take(changes: Changes): void {
+    if (this.role === "read" && this.lacksText(changes)) return location.reload();
     if (this.records.take(changes)) {
       this.transcript.refresh();
       this.minutes.refresh();

@@ -74,6 +74,11 @@ export abstract class Pane {
     this.reveal();
   }
 
+  /** Whether the pad holds a line, shown or not. */
+  has(lineId: string): boolean {
+    return this.pad.lines.indexOf(lineId) !== undefined;
+  }
+
   showDetails(shown: boolean): void {
     this.details = shown;
     this.editor.redraw();

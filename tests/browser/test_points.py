@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.instance import wait_for
+from tests.support.links import holder
 from tests.support.pages import Scribe, minuted
 from tests.support.pages import join as join
 
@@ -163,3 +165,24 @@ def test_points_are_copied_deleted_and_restored_but_not_joined(join, meeting, sc
     pad.expect("Second version.", GATE)
     ada.wait_saved()
     assert minuted(meeting) == [("Second version.", False), (GATE, False)]
+
+
+def test_a_reader_gets_no_earlier_wording_until_an_edit_brings_it_back(join, meeting, scribe):
+    ada = join(meeting)
+    ada.minutes.expect(ROOF, GATE)
+    ada.go_offline()
+    ada.minutes.go_to(0)
+    ada.minutes.type("Agreed: ")
+    scribe.write("p1", "The builders come.")
+    rea, sent = join(name="Rea"), []
+    rea.page.on("websocket", lambda socket: socket.on("framereceived", lambda m: sent.append(m)))
+    rea.open(holder(meeting, "read").link)
+    rea.minutes.expect("The builders come.", GATE)
+    scribe.write("p2", "Cy buys two locks.")
+    rea.minutes.expect("The builders come.", "Cy buys two locks.")
+    assert GATE in repr(sent)
+    assert ROOF not in repr(sent)
+
+    ada.go_online()
+    wait_for(lambda: minuted(meeting)[0][1])
+    rea.minutes.expect(f"Agreed: {ROOF}", "Cy buys two locks.")

@@ -18,7 +18,7 @@ def heard(text, confidence=0.7):
 
 def mended(text, terms, cost=0.0):
     terms = [Term(text=term) if isinstance(term, str) else term for term in terms]
-    return join_words(with_terms(heard(text), terms, lambda trial: cost))
+    return join_words(with_terms(heard(text), terms, lambda trial: cost, "en"))
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_a_name_that_was_clearly_inflected_stays():
     ],
 )
 def test_a_name_that_was_heard_clearly_changes_only_its_spelling(said, name, confidence, written):
-    words = with_terms(heard(f"Try {said}", confidence), [Term(text=name)], lambda trial: 6)
+    words = with_terms(heard(f"Try {said}", confidence), [Term(text=name)], lambda trial: 6, "en")
     assert words[1].text == written
 
 
@@ -89,7 +89,7 @@ def test_a_name_that_was_heard_clearly_changes_only_its_spelling(said, name, con
     ],
 )
 def test_a_seed_replaces_no_real_word_or_name_however_doubtful(said, seed, written):
-    words = with_terms(heard(said, 0.3), seeds([seed], [], "en"), lambda trial: 0)
+    words = with_terms(heard(said, 0.3), seeds([seed], [], "en"), lambda trial: 0, "en")
     assert join_words(words) == written
 
 
@@ -119,7 +119,7 @@ def test_an_agenda_seeds_no_ordinary_word(agenda, language, terms):
 
 
 def test_a_term_of_two_words_shares_the_time_of_what_it_replaces():
-    words = with_terms(heard("in Sanhose now"), [Term(text="San Jose")], lambda trial: 0)
+    words = with_terms(heard("in Sanhose now"), [Term(text="San Jose")], lambda trial: 0, "en")
     assert [(word.text, word.start, word.end) for word in words[1:3]] == [
         ("San", 1, 1.5),
         ("Jose", 1.5, 2),

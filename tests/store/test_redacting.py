@@ -1,6 +1,11 @@
+import pytest
 from pycrdt import create_sync_message
 
 from minutebook.minutes.outcomes.outcome import Outcome
+from minutebook.pads.lines import parse
+from minutebook.pads.versions import shown_ids
+from minutebook.store import redacting
+from minutebook.store.tables import UtteranceRow
 from tests.support.links import ask, holder, tokens
 from tests.support.pad_client import open_socket
 from tests.support.person import Person
@@ -38,6 +43,41 @@ def test_nor_are_the_card_and_the_action_that_went_with_a_line(desk):
     desk.request("DELETE", "/utterances/1", {"based_on": said})
     desk.wait(5)
     assert "zebras" not in ask(desk, reader, path="/changes?since=0").text
+
+
+@pytest.mark.parametrize("fate", ["rewritten", "edited", "deleted", "withdrawn", "pending"])
+def test_nor_are_earlier_wordings_of_a_point_or_an_echo(desk, fate):
+    said, put_right = "We will pay the caretaker in zebras.", "We will pay the caretaker in euros."
+    desk.say(said, "Okay.", said)
+    with desk.store.write(desk.id) as book:
+        book.session.get_one(UtteranceRow, (desk.id, "3")).withdrawn = True
+    desk.request("POST", "/points", {"sources": ["1", "2"]})
+    desk.wait(1)
+    [written] = desk.texts("points")
+    assert "zebras" in written
+    if fate == "edited":
+        desk.request("PATCH", "/points/p1", {"based_on": written, "text": "Euros."})
+    if fate in ("withdrawn", "pending"):
+        desk.request("DELETE", "/utterances/1", {"based_on": said})
+    else:
+        desk.request("PATCH", "/utterances/1", {"based_on": said, "text": put_right})
+    desk.wait(5)
+    if fate == "deleted":
+        desk.request("DELETE", "/points/p1", {"based_on": desk.texts("points")[0]})
+    if fate == "pending":
+        desk.request("PATCH", "/utterances/2", {"based_on": "Okay.", "text": put_right})
+
+    told, reader = ask(desk, tokens(desk)["read"], path="/changes?since=0"), Person()
+    with desk.store.read(desk.id) as book:
+        update = redacting.pads_for_reader(book, reader.doc.get_state())
+        assert b"zebras" in book.pads.minutes.content() or fate == "edited"
+    assert "zebras" not in told.text
+    assert b"zebras" not in update
+    reader.doc.apply_update(update)
+    texts = {line.id: line.text for line in parse(reader.text("minutes").encode())}
+    shown, edited, _ = shown_ids("p1", told.json["points"][0]["versions"], texts)
+    assert [texts[line_id] for line_id in shown] == list(texts.values()) == desk.texts("points")
+    assert edited == (fate == "edited")
 
 
 def test_nor_does_its_socket_send_them(web):

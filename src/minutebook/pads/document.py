@@ -1,6 +1,6 @@
 """A meeting's two pads: one Yjs document with two plain texts."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -140,17 +140,20 @@ class Pads:
         self._checker.check_state(state)
         return self._doc.get_update(state)
 
-    def _splice(self, text: Text, splices: Iterable[Splice]) -> None:
-        def change() -> None:
-            with self._doc.transaction():
-                for splice in splices:
-                    start = splice.byte_offset
-                    if splice.deleted_bytes:
-                        del text[start : start + splice.deleted_bytes]
-                    if splice.inserted:
-                        text.insert(start, splice.inserted)
+    def update_without(self, state: bytes, line_ids: Mapping[PadName, Collection[str]]) -> bytes:
+        """As if those lines were deleted. A copy that takes this must never be merged back."""
+        if not any(line_ids.values()):
+            return self.update_since(state)
+        self._checker.check_state(state)
+        copy: Doc[Text] = Doc()
+        copy.apply_update(self._doc.get_update())
+        for name, ids in line_ids.items():
+            deletions = lines.changes(lines.parse(self[name].content()), dict.fromkeys(ids), [])
+            _apply(copy.get(name, type=Text), deletions)
+        return copy.get_update(state)
 
-        self._record(change)
+    def _splice(self, text: Text, splices: Iterable[Splice]) -> None:
+        self._record(lambda: _apply(text, splices))
 
     def _record(self, change: Callable[[], None]) -> None:
         # The event holds just what changed: nothing for a repeat, and not every past deletion.
@@ -164,6 +167,16 @@ class Pads:
             self.transcript.is_read = self.minutes.is_read = False
         for update in self.unsaved[before:]:
             self._checker.learn(update)
+
+
+def _apply(text: Text, splices: Iterable[Splice]) -> None:
+    with text.doc.transaction():
+        for splice in splices:
+            start = splice.byte_offset
+            if splice.deleted_bytes:
+                del text[start : start + splice.deleted_bytes]
+            if splice.inserted:
+                text.insert(start, splice.inserted)
 
 
 def _check_room(size: int) -> None:

@@ -89,7 +89,7 @@ class Parakeet:
         if written and script not in written and len(spelled) <= _FEW_WORDS:
             spelled = self._decode(frames, {script})
         words = self._words(spelled, seconds)
-        return with_terms(words, terms, lambda trial: self._cost(trial, spelled, frames))
+        return with_terms(words, terms, lambda trial: self._cost(trial, spelled, frames), language)
 
     def encode(self, samples: Samples) -> Matrix:
         model = self._model

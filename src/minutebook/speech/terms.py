@@ -80,7 +80,7 @@ class _Form:
 
 
 def with_terms(
-    words: Sequence[Word], terms: Sequence[Term], cost: Cost, language: str = "en"
+    words: Sequence[Word], terms: Sequence[Term], cost: Cost, language: str
 ) -> list[Word]:
     margins = {
         trial: trial.allowance - (cost(trial) if trial.allowance < math.inf else 0)

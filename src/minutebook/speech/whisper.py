@@ -108,7 +108,8 @@ class Whisper:
                 aligned = model.model.align(encoded, tokenizer.sot_sequence, tokens, lengths)
                 return -sum(math.log(max(p, 1e-30)) for p in aligned[index].text_token_probs)
 
-            heard.append(with_terms(words, request.terms, partial(_cost, surprise, words)))
+            cost = partial(_cost, surprise, words)
+            heard.append(with_terms(words, request.terms, cost, request.language))
         return heard
 
     def _timed(

@@ -53,10 +53,12 @@ def as_json(meeting_id: str) -> Meeting:
 @operation()
 def changes(meeting_id: str, query: bodies.ChangesQuery) -> shapes.Changes:
     """What changed after a version."""
-    review_if_edited(instance().store, meeting_id)
-    with instance().store.database.read() as session:
-        role = links.role_of(session, meeting_id, bearer())
-        return redacting.for_role(views.changes(session, meeting_id, query.since), role)
+    store = instance().store
+    review_if_edited(store, meeting_id)
+    with store.database.read() as session:
+        may_edit = links.role_of(session, meeting_id, bearer()) in ("edit", "owner")
+        found = views.changes(session, meeting_id, query.since)
+    return found if may_edit else redacting.for_reader(store, meeting_id, found)
 
 
 @routes.patch("")

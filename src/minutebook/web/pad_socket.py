@@ -49,7 +49,7 @@ class PadSocket:
         self._settings = instance.settings
         self._store = instance.store
         self._guesses = instance.limits.links
-        self._rooms = Rooms(instance.store.database)
+        self._rooms = Rooms(instance.store)
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
         pairs = [(name.decode("latin-1"), v.decode("latin-1")) for name, v in scope["headers"]]
@@ -166,10 +166,9 @@ class _Connection:
         with self._store.read(self._meeting_id) as book:
             _check(book.session, self._meeting_id, self._member.grant)
             whole = views.changes(book.session, self._meeting_id, since=0)
-            changes = as_message("changes", redacting.for_role(whole, self._member.grant.role))
-            if not self._may_edit:  # step 1 would ask a reader for edits
-                return [changes]
-            return [changes, protocol.state_message(book.pads.state())]
+            if self._may_edit:  # step 1 asks for edits
+                return [as_message("changes", whole), protocol.state_message(book.pads.state())]
+        return [as_message("changes", redacting.for_reader(self._store, self._meeting_id, whole))]
 
     async def _write(self) -> None:
         # Only the listener ends the connection: a closed tab's last edits are yet to be committed.
@@ -202,7 +201,9 @@ class _Connection:
     def _answer(self, state: bytes) -> bytes:
         with self._store.read(self._meeting_id) as book:
             _check(book.session, self._meeting_id, self._member.grant)
-            return protocol.answer_message(book.pads.update_since(state))
+            if self._may_edit:
+                return protocol.answer_message(book.pads.update_since(state))
+            return protocol.answer_message(redacting.pads_for_reader(book, state))
 
     def _commit(self, update: bytes) -> None:
         with self._store.write(self._meeting_id) as book:

@@ -13,9 +13,10 @@ from collections.abc import Mapping
 from pydantic_core import to_json
 
 from minutebook.errors import NotFoundError
+from minutebook.meeting import Role
 from minutebook.pads import protocol
 from minutebook.store import links, meetings, redacting, shapes, views
-from minutebook.store.book import updates_since
+from minutebook.store.book import Store, updates_since
 from minutebook.store.database import UNAVAILABLE, Database
 from minutebook.store.relay import Relay
 from minutebook.store.speech import interim
@@ -27,6 +28,7 @@ POLL_SECONDS = 0.04
 STATUS_SECONDS = 1.0  # a status also changes with time alone: the delay, a sitting that lapses
 KEEPALIVE_SECONDS = 3.0
 MAX_UNSENT_MESSAGES = 2000
+_EDITORS: tuple[Role, ...] = ("owner", "edit")
 
 Message = bytes | str
 
@@ -81,12 +83,13 @@ class Feed:
 
 
 class Room:
-    def __init__(self, database: Database, relay: Relay, meeting_id: str, version: int) -> None:
+    def __init__(self, store: Store, relay: Relay, meeting_id: str, version: int) -> None:
         self.members: set[Member] = set()
-        self.feed = Feed(database, meeting_id, version)
+        self.feed = Feed(store.database, meeting_id, version)
         self.changed = asyncio.Event()
         # Its sockets queue here, and not in the threads that all meetings share.
         self.pads_lock = asyncio.Lock()
+        self._store = store
         self._relay = relay
         self._meeting_id = meeting_id
         self.task = asyncio.create_task(self._follow())
@@ -108,7 +111,7 @@ class Room:
                     await self.changed.wait()
             self.changed.clear()
             try:
-                updates, changes, grants = await asyncio.to_thread(self.feed.read)
+                updates, told, grants = await asyncio.to_thread(self._read)
             except NotFoundError:
                 self._drop_all_but(set())
                 continue
@@ -119,15 +122,25 @@ class Room:
             # The text first: a point whose newest version is not in the pad would count as deleted.
             for update in updates:
                 self.broadcast(protocol.update_message(update))
-            if changes:
-                self._tell(changes)
+            for member in self.members:
+                if member.grant.role in told and not member.dropped.is_set():
+                    member.post(told[member.grant.role])
 
-    def _tell(self, changes: shapes.Changes) -> None:
-        roles = {member.grant.role for member in self.members}
-        told = {role: as_message("changes", redacting.for_role(changes, role)) for role in roles}
-        for member in self.members:
-            if not member.dropped.is_set():
-                member.post(told[member.grant.role])
+    def _read(self) -> tuple[list[bytes], dict[Role, str], set[links.Grant]]:
+        """The changes are by role. A reader who joins after this is told them as it opens."""
+        since = self.feed.version
+        updates, changes, grants = self.feed.read()
+        if not changes:
+            return updates, {}, grants
+        told = dict.fromkeys(_EDITORS, as_message("changes", changes))
+        if any(member.grant.role == "read" for member in self.members.copy()):
+            try:
+                shown = redacting.for_reader(self._store, self._meeting_id, changes)
+            except UNAVAILABLE:
+                self.feed.version = since  # so that these changes are read again
+                raise
+            told["read"] = as_message("changes", shown)
+        return updates, told, grants
 
     def _drop_all_but(self, grants: set[links.Grant]) -> None:
         for member in self.members:
@@ -136,16 +149,16 @@ class Room:
 
 
 class Rooms:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, store: Store) -> None:
+        self._store = store
         self._rooms: dict[str, Room] = {}
-        self._relay = Relay(database)
+        self._relay = Relay(store.database)
         self._watcher: asyncio.Task[None] | None = None
 
     def join(self, meeting_id: str, version: int, member: Member) -> Room:
         """The member gets every change after `version`, or after a later one that is stored."""
         if meeting_id not in self._rooms:
-            self._rooms[meeting_id] = Room(self._database, self._relay, meeting_id, version)
+            self._rooms[meeting_id] = Room(self._store, self._relay, meeting_id, version)
         if self._watcher is None:
             loop = asyncio.get_running_loop()
             self._relay.listen(lambda *heard: loop.call_soon_threadsafe(self._hear, *heard))
@@ -178,7 +191,7 @@ class Rooms:
             await asyncio.sleep(POLL_SECONDS)
 
     def _versions(self, meeting_ids: list[str]) -> dict[str, int]:
-        with self._database.read() as session:
+        with self._store.database.read() as session:
             return meetings.versions(session, meeting_ids)
 
 
