@@ -21,10 +21,18 @@ from minutebook.queue.rabbitmq import inspect
 
 START_SECONDS = 300
 
+_reserved: list[socket.socket] = []
+
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """It stays bound here, so Linux gives it to nobody else before its server starts or restarts.
+
+    With SO_REUSEADDR on both sides, that server can still listen on it.
+    """
+    _reserved.append(holder := socket.socket())
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder.getsockname()[1]
 
 
 class Service:

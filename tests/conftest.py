@@ -1,7 +1,8 @@
+import gc
 import shutil
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
 from minutebook.settings import Settings
@@ -12,8 +13,24 @@ from tests.support.chromium import launch_chromium
 from tests.support.desk import Desk
 from tests.support.instance import Instance
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    # Both would fail a test for the machine's being busy.
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # By name, the long tests of browsers and services come first, and short ones even out the end.
+    config.option.loadscopereorder = False
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would go through all of torch and transformers
 
 
 @pytest.fixture(scope="session")

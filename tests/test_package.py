@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import httpx
+from tests.support.instance import http
 
 ROOT = Path(__file__).parents[1]
 
@@ -21,19 +21,19 @@ def test_a_package_built_from_a_git_url_serves_its_pages(tmp_path, start_instanc
         subprocess.run([*git, *step], cwd=source, check=True)
 
     # pip builds the wheel and installs it. The dependencies are borrowed, not installed again.
-    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-    pip = [environment / "bin" / "pip", "install", "--quiet", "--no-deps"]
-    subprocess.run([*pip, f"git+{source.as_uri()}"], check=True)
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
+    pip = [sys.executable, "-m", "pip", f"--python={environment}"]
+    subprocess.run([*pip, "install", "--quiet", "--no-deps", f"git+{source.as_uri()}"], check=True)
     [packages] = environment.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
 
     instance = start_instance(executable=environment / "bin" / "minutebook")
     assert str(environment) in instance.child("web").cmdline()[0]
-    pages = [httpx.get(instance.url + path).text for path in ("/", "/m/any", "/jitsi-frame")]
+    pages = [http.get(instance.url + path).text for path in ("/", "/m/any", "/jitsi-frame")]
     assets = [re.findall(r'"(/static/[^"]+)"', page) for page in pages]
     assert all(assets)
     for path in {"/static/sample/sample.json"}.union(*assets):
-        assert httpx.get(instance.url + path).status_code == 200
+        assert http.get(instance.url + path).status_code == 200
     assert instance.new_meeting().say("Hello.") == ["1"]
 
 

@@ -102,7 +102,7 @@ def visit_panes(inspector):
     inspector.show_pane("Transcript")
     ada.transcript.go_to(0, len("Good evening, "))
     ada.transcript.press("Control+Shift+ArrowRight")
-    ada.transcript.type("Evrywun")
+    page.keyboard.insert_text("Evrywun")  # one edit, however slow the machine, for one undo
     expect(ada.button("Review and fix")).to_be_visible()
     inspector.check("the offer", ".offer")
     inspector.press("Review and fix")

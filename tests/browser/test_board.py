@@ -74,10 +74,12 @@ def test_two_people_share_a_board_and_a_reader_watches(join, web):
     kept(ada, "fair").press("Enter")
     expect(lines).to_have_attribute("d", re.compile("^M[^M]+$"))
     wait_for(lambda: stored(meeting, "Tombola")["place"] == {"x": 24, "y": 56})
+    expect(ada.button("Undo connection")).to_be_visible()
 
     kept(ada, "Tombola").press("Delete")
     expect(lines).to_have_attribute("d", "")
     expect(ada.button("Undo removal")).to_be_visible()
+    expect(kept(ada, "Tombola")).to_have_count(0)
     keys.press("Control+z")
     expect(lines).to_have_attribute("d", re.compile("^M"))
 

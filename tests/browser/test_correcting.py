@@ -42,7 +42,7 @@ def test_one_correction_fixes_the_chosen_places_and_is_remembered(join, web):
     doubts = ada.page.locator(".doubt")
     expect(doubts).to_have_text(["care", "care"])
     doubts.first.dblclick()
-    ada.transcript.type("Kea")
+    ada.page.keyboard.insert_text("Kea")  # a pause between keys would bring an offer for "K"
     expect(doubts).to_have_count(1)
     ada.button("Review and fix").click()
     expect(ada.page.get_by_role("checkbox", name="Please take care")).not_to_be_checked()
@@ -61,6 +61,7 @@ def test_one_correction_fixes_the_chosen_places_and_is_remembered(join, web):
     expect(terms).to_have_text(["Ada A participant", "Kea Misheard as care"])
     ada.page.get_by_label("Term", exact=True).fill("<b>Stork")
     ada.page.keyboard.press("Enter")
+    expect(terms).to_have_count(3)
     ada.button("Remove Ada").click()
     expect(terms).to_have_text(["<b>Stork", "Kea Misheard as care"])
 

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from playwright.sync_api import expect
-
 from minutebook.formats import docx_text
 from tests.support.pages import join as join
 
@@ -33,7 +31,7 @@ def test_a_reader_saves_copies_and_prints_the_minutes(join, web):
         menu.get_by_role("button", name=name).click()
 
     choose("Copy")
-    expect(reader.toast).to_contain_text("The minutes are copied")
+    reader.is_told("The minutes are copied")
     copied = page.evaluate(READ_HTML)
     assert "Roof &lt;b&gt;</h1>" in copied
     assert "Call the roofer.</td>" in copied
@@ -58,10 +56,9 @@ def test_a_reader_saves_copies_and_prints_the_minutes(join, web):
         """() => {
             window.hidden = Object.getOwnPropertyDescriptor(Navigator.prototype, "clipboard");
             delete Navigator.prototype.clipboard;
-            document.getElementById("toast").replaceChildren();
         }"""
     )
     choose("Copy")
-    expect(reader.toast).to_contain_text("The minutes are copied")
+    reader.is_told("The minutes are copied")
     page.evaluate("void Object.defineProperty(Navigator.prototype, 'clipboard', hidden)")
     assert "The roof leaks." in page.evaluate(READ_HTML)

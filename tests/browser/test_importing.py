@@ -30,21 +30,23 @@ def test_tracks_and_a_dropped_transcript_are_imported_and_heard(server, join, tm
         (tmp_path / f"{track.speaker}.mp3").write_bytes(encoded(track.until(11).samples, "mp3"))
 
     page.evaluate(DROP, '{"utterances": [')
-    expect(watcher.page.locator(".import-strip")).to_contain_text("notes.txt: not valid JSON")
+    for person in (ada, watcher):
+        expect(person.page.locator(".import-strip")).to_contain_text("notes.txt: not valid JSON")
     ada.button("More").click()
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Import a file").click()
     chooser.value.set_files([tmp_path / "Ada.mp3", tmp_path / "Ben.mp3"])
     page.get_by_label("Ben.mp3").fill("Benjamin")
     ada.button("Import as tracks").click()
-    expect(ada.toast).to_have_text("Imported 2 tracks.")
+    ada.is_told("Imported 2 tracks.")
     page.evaluate(DROP, "1\n00:00:01,000 --> 00:00:02,000\nCora: Good night.\n")
     expect(ada.transcript.lines.last).to_contain_text("Good night.")
     assert {speaker for speaker, _ in said(meeting)[:-1]} == {"Ada", "Benjamin"}
     expect(page.locator(".keeping")).to_contain_text("Speech is kept until")
 
     ada.transcript.lines.last.locator(".time").click()
-    expect(ada.toast).to_contain_text("This line has no audio")
+    ada.is_told("This line has no audio")
+    expect(watcher.transcript.lines.last).to_contain_text("Good night.")
     watcher.transcript.go_to(0)
     watcher.transcript.press("Control+Enter")
     expect(watcher.transcript.lines.first).to_have_class(re.compile("playing"))

@@ -24,7 +24,7 @@ def test_a_withdrawn_line_is_hidden_unless_someone_edits_it(join, web):
     pad.expect(first, last.strip())
     pad.press("Control+a", "Control+c", "Control+Alt+s")
     assert ada.clipboard() == f"{first}\n{last.strip()}\n"
-    expect(ada.toast).to_contain_text("those 2 lines")
+    ada.is_told("those 2 lines")
     pad.go_to(0, "end")
     pad.press("Delete", "Space")
     pad.expect(first + last)

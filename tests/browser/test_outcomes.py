@@ -126,6 +126,7 @@ def test_what_is_typed_outlasts_updates_conflicts_and_outages(join, meeting, scr
         ("Call the builder and the roofer", "Cy", "confirmed")
     ]
 
+    expect(ada.button("Edit")).to_be_focused()
     ada.transcript.press("Enter")
     owner.fill("")
     form.get_by_label("Date").fill("2040-03-02")
@@ -142,7 +143,7 @@ def test_on_a_phone_items_are_added_and_lead_to_their_lines(join, meeting, scrib
     expect(tab).to_be_in_viewport(ratio=1)
 
     ada.button("Add action from selection").click()
-    expect(ada.toast).to_contain_text("Select the lines")
+    ada.is_told("Select the lines")
     ada.transcript.content.focus()
     ada.transcript.press("Control+End", "Shift+ArrowUp")
     ada.button("Add action from selection").click()

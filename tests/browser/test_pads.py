@@ -98,7 +98,7 @@ def test_the_clipboard_carries_plain_text(join, meeting):
     assert [text for _, text in said(meeting)] == pad.texts()
 
     pad.paste("語" * 400_000)
-    expect(ada.toast).to_contain_text("more than can be saved")
+    ada.is_told("more than can be saved")
     assert len(pad.texts()) == 4
     pad.press("Control+a", "Delete")
     pad.expect()

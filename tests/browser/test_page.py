@@ -31,11 +31,9 @@ def test_a_meeting_is_started_named_and_shared(join, web):
 
     page.get_by_label("What should others call you?").fill("Adéla")
     page.keyboard.press("Enter")
-    page.reload()
-    ada.button("Share").click()
+    ada.reload().button("Share").click()
     expect(page.get_by_text("This link works only on this computer.")).to_be_visible()
     expect(page.get_by_label("What should others call you?")).to_be_hidden()
-    ada.wait_saved()
     ada.button("Copy link").click()
     expect(page.locator("#share-result")).to_contain_text("Copied")
     ben = join(name="Ben").open(ada.clipboard())
@@ -72,10 +70,10 @@ def test_the_sample_plays_once_for_its_starter(join, web):
         "Sample meeting (synthetic voices)"
     )
     expect(ada.page.locator("#word-count")).to_have_value("60")
+    ada.button("Pause").click()  # or it might end by itself
     ben = join(name="Ben").open(ada.page.url)
     ada.button("Stop").click()
-    ada.page.reload()
-    for person in (ada.wait_saved(), ben):
+    for person in (ada.reload(), ben):
         expect(person.button("Record")).to_be_visible()
 
 
@@ -102,7 +100,7 @@ def test_settings_reach_everyone(join, web):
     words = ada.page.get_by_label("Words for each point")
     words.fill("5")
     words.press("Enter")
-    expect(ada.toast).to_contain_text("20")
+    ada.is_told("20")
     expect(words).to_have_value("200")
     words.fill("80")
     words.press("Enter")
@@ -110,7 +108,8 @@ def test_settings_reach_everyone(join, web):
 
     speakers = ada.page.get_by_label("Number of speakers")
     meeting.request("PATCH", "", json={"speaker_count": 3})
-    expect(speakers).to_have_value("3")
+    for person in (ada, ben):
+        expect(person.page.locator("#speaker-count")).to_have_value("3")
     speakers.fill("")
     speakers.press("Enter")
     expect(ben.page.locator("#speaker-count")).to_have_value("")
@@ -121,8 +120,9 @@ def test_settings_reach_everyone(join, web):
     expect(ben.page.locator("#model-state")).to_contain_text(f"Fetching {second}")
     with Scribe(web, meeting).book() as book:
         settle_model(book, second, "The download failed.")
-    for place in (ben.toast, ada.page.locator("#model-state")):
-        expect(place).to_have_text(f"The download failed. Still using {first}.")
+    failure = f"The download failed. Still using {first}."
+    ben.is_told(failure)
+    expect(ada.page.locator("#model-state")).to_have_text(failure)
     expect(models).to_have_value(first)
 
     ada.page.get_by_label("Theme").select_option("dark")

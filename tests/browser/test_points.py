@@ -68,7 +68,7 @@ def test_each_state_of_a_point_is_shown(join, web, meeting):
     point = ada.minutes.lines
     expect(ada.minutes.pane).to_contain_text("A point appears here for every 2000 words")
     ada.button("Summarize selection").click()
-    expect(ada.toast).to_contain_text("Select the lines")
+    ada.is_told("Select the lines")
 
     ada.transcript.go_to(1)
     ada.transcript.press("Shift+ArrowDown")
@@ -138,6 +138,7 @@ def test_a_point_is_reworded_by_input_method_and_regenerated_by_keyboard(join, m
     ada.wait_saved()
     assert minuted(meeting)[1] == (f"{GATE}鍵", True)
 
+    expect(ada.button("Regenerate")).to_be_visible()
     ada.minutes.press("Alt+Enter")
     expect(ada.button("Regenerate")).to_be_focused()
     ada.minutes.press("Enter")
@@ -152,7 +153,7 @@ def test_points_are_copied_deleted_and_restored_but_not_joined(join, meeting, sc
     pad = ada.minutes
     pad.go_to(1)
     pad.press("Backspace")
-    expect(ada.toast).to_contain_text("Points are kept apart")
+    ada.is_told("Points are kept apart")
     pad.press("Control+a", "Control+c")
     assert ada.clipboard() == f"Second version.\n{GATE}\n"
 

@@ -4,40 +4,38 @@ import numpy as np
 import pytest
 
 from minutebook.meeting import SAMPLE_RATE
-from tests.support.chromium import microphone_flags
+from tests.support.chromium import microphone_flags, new_page
 from tests.support.instance import MeetingClient, wait_for
 from tests.support.recorder import RecorderPage, open_recorder, said_by, sittings, stored_chunks
 from tests.support.speech import SAMPLE, sample_tracks, wer, write_wav
 
+SECOND = np.zeros(SAMPLE_RATE, np.float32)
+
 
 @pytest.fixture
-def microphone_hearing(launch_browser, tmp_path):
-    """A browser whose microphone hears those samples from each Record on."""
-
-    def launch(samples):
-        wav = write_wav(tmp_path / "microphone.wav", samples)
-        return launch_browser(*microphone_flags(wav))
-
-    return launch
+def microphone(tmp_path):
+    """What a browser's microphones hear, each from when it is opened. At first, silence."""
+    return write_wav(tmp_path / "microphone.wav", SECOND)
 
 
-def after_a_second(samples):
-    """The device starts playing a moment before the server has granted the sitting."""
-    return np.concatenate([np.zeros(SAMPLE_RATE, np.float32), samples])
+def speak(recorder, microphone, samples):
+    """A device plays before the server has granted the sitting. One opened later loses nothing."""
+    recorder.shows("You are recording this computer's microphone")
+    write_wav(microphone, np.concatenate([SECOND, samples]))
+    recorder.controls.get_by_label("Microphone", exact=True).select_option("Fake Audio Input 2")
 
 
-def test_speech_becomes_a_line_that_everyone_knows_is_recorded(server, microphone_hearing):
+def test_speech_becomes_a_line_that_everyone_knows_is_recorded(server, launch_browser, microphone):
     ada = sample_tracks()[0]
-    browser = microphone_hearing(after_a_second(ada.clip(0)))
+    browser = launch_browser(*microphone_flags(microphone))
     meeting = server.new_meeting()
     recorder, colleague = open_recorder(browser, meeting, "Ada"), open_recorder(browser, meeting)
     colleague.shows_nothing()
 
     recorder.record_microphone()
-    recorder.shows("You are recording this computer's microphone")
     colleague.shows("Ada is recording a microphone")
     recorder.has_meters("Ada")
-    recorder.page.wait_for_function("() => document.querySelector('meter').value > -40")
+    speak(recorder, microphone, ada.clip(0))
     wait_for(lambda: "roof" in said_by(meeting.json(), "Ada"), what="the whole sentence")
     recorder.button("Stop").click()
 
@@ -46,12 +44,12 @@ def test_speech_becomes_a_line_that_everyone_knows_is_recorded(server, microphon
 
 
 def test_stop_in_mid_sentence_and_closing_at_once_gives_the_line_and_a_point(
-    server, microphone_hearing
+    server, launch_browser, microphone
 ):
-    browser = microphone_hearing(after_a_second(sample_tracks()[2].clip(0)))
     meeting = server.new_meeting()
-    recorder = open_recorder(browser, meeting, "Cora")
+    recorder = open_recorder(launch_browser(*microphone_flags(microphone)), meeting, "Cora")
     recorder.record_microphone()
+    speak(recorder, microphone, sample_tracks()[2].clip(0))
 
     def seconds_sent():
         starts = [chunk.start for chunk in stored_chunks(server, meeting)] or [0]
@@ -68,7 +66,7 @@ def test_stop_in_mid_sentence_and_closing_at_once_gives_the_line_and_a_point(
 
 
 def test_the_sample_pauses_plays_to_its_end_and_stops(server, launch_browser):
-    page = launch_browser().new_page()
+    page = new_page(launch_browser())
     page.clock.install()
     # As where the browser forbids autoplay.
     page.add_init_script(
@@ -85,10 +83,11 @@ def test_the_sample_pauses_plays_to_its_end_and_stops(server, launch_browser):
     recorder.shows("You are playing a sample meeting with synthetic voices")
     recorder.shows("Turn sound on")
     recorder.has_meters("Ada", "Ben", "Cora")
+    page.clock.fast_forward(6_000)
+    recorder.button("Pause").click()
+    wait_for(lambda: any(each["paused"] for each in sittings(meeting)), what="the pause")
     wait_for(lambda: said_by(meeting.json(), "Ada"), what="the first line")
     assert not said_by(meeting.json(), "Cora").endswith("Friday."), "It is not played all at once."
-    recorder.button("Pause").click()
-    wait_for(lambda: sittings(meeting)[0]["paused"], what="the pause")
     page.clock.fast_forward(120_000)
     recorder.button("Resume").click()
     recorder.shows("You are playing")

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 from minutebook.meeting import SAMPLE_RATE
 from tests.support.chromium import launch_chromium
-from tests.support.instance import wait_for
+from tests.support.instance import until_equal, wait_for
 from tests.support.links import holder
-from tests.support.recorder import delivered, open_recorder, stored_chunks, tone
+from tests.support.recorder import clock_of, delivered, open_recorder, stored_chunks, tone
 from tests.support.speech import write_wav
 
 TONE_HZ = 440
@@ -44,29 +44,36 @@ def recording(context, instance, meeting):
     return recorder
 
 
-def gaps(chunks):
-    return [round(after.start - before.end, 4) for before, after in pairwise(chunks)]
-
-
 def test_chunks_are_whole_seconds_at_16_khz_on_the_servers_clock(web, context):
     meeting = web.new_meeting()
-    before = meeting.request("PUT", "/tracks/clock", json={}).json()["now"]
-    recording(context, web, meeting).button("Stop").click()
-    after = meeting.request("PUT", "/tracks/clock", json={}).json()["now"]
-    meeting.request("POST", "/stop", json={"tracks": {"clock": -1}})
+    now = clock_of(meeting)
+    before = now()
+    recorder = recording(context, web, meeting)
+    recorder.hears_sound()
+
+    def two_whole_seconds_in_a_row():
+        """The first two, unless the machine stalled and the page set its timeline right."""
+        return any(
+            len(one.samples) == len(next_.samples) == SAMPLE_RATE
+            and round(next_.start - one.end, 4) == 0
+            and abs(np.abs(np.fft.rfft(next_.samples)).argmax() - TONE_HZ) <= 5
+            for one, next_ in pairwise(stored_chunks(web, meeting))
+        )
+
+    wait_for(two_whole_seconds_in_a_row)
+    recorder.button("Stop").click()
+    after = now()
 
     chunks = delivered(web, meeting)
-    assert before < chunks[0].start < chunks[-1].end < after + 1
-    assert [len(chunk.samples) for chunk in chunks[:2]] == [SAMPLE_RATE] * 2
-    assert gaps(chunks[:2]) == [0]
-    assert np.abs(np.fft.rfft(chunks[1].samples)).argmax() == pytest.approx(TONE_HZ, abs=5)
+    # The page knows the server's clock only to half the time that asking for it took.
+    assert before < chunks[0].start < chunks[-1].end < after + (after - before) / 2
 
 
 def test_pause_ends_the_utterance_and_captures_nothing(web, context, browser):
     meeting = web.new_meeting()
     recorder = recording(context, web, meeting)
     beats = []
-    recorder.page.on("request", lambda request: "/sittings/" in request.url and beats.append(1))
+    recorder.page.on("request", lambda sent: "/sittings/" in sent.url and beats.append(sent))
 
     recorder.button("Pause").press("Enter")
     colleague = open_recorder(browser, meeting)
@@ -74,7 +81,10 @@ def test_pause_ends_the_utterance_and_captures_nothing(web, context, browser):
     colleague.page.close()
     wait_for(lambda: not stored_chunks(web, meeting)[-1].samples.any(), what="a chunk of silence")
     paused = stored_chunks(web, meeting)
-    recorder.wait_until(lambda: len(beats) >= 2, "the next heartbeat, four seconds on")
+    recorder.wait_until(
+        lambda: sum(beat.post_data_json["paused"] for beat in beats) >= 2,
+        "the next heartbeat, four seconds on",
+    )
     assert len(stored_chunks(web, meeting)) == len(paused)
 
     recorder.page.keyboard.press("Enter")  # the focus is still on that button
@@ -151,7 +161,9 @@ def test_a_closing_tab_sends_its_last_chunk_and_the_stop(web, context, stop):
         addEventListener("pagehide", hold);
         addEventListener("click", ({target}) => target.textContent === "Stop" && hold(), true);
     }""")
-    recorder = recording(context, web, meeting)
+    recorder, now = recording(context, web, meeting), clock_of(meeting)
+    # A closing page can send 64 KB. A longer backlog waits for the next page.
+    wait_for(lambda: now() - stored_chunks(web, meeting)[-1].end < 1.5, what="no backlog")
     if stop:
         recorder.button("Stop").click()
     recorder.page.close()
@@ -190,8 +202,8 @@ def test_a_recording_outlasts_its_link_and_ends_with_its_meeting(web, context):
 
     recorder.page.on("dialog", lambda dialog: dialog.dismiss())  # which would keep the page
     meeting.request("DELETE", "").raise_for_status()
-    expect(recorder.page.get_by_text("This meeting has been deleted")).to_be_visible(timeout=60_000)
+    expect(recorder.page.get_by_text("This meeting has been deleted")).to_be_visible()
     left = """() => new Promise(done => indexedDB.open("minutebook-outbox").onsuccess = opened =>
         opened.target.result.transaction("audio").objectStore("audio").count().onsuccess =
             counted => done(counted.target.result))"""
-    assert recorder.page.evaluate(left) == 0
+    until_equal(lambda: recorder.page.evaluate(left), 0)

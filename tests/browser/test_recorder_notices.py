@@ -71,5 +71,6 @@ def test_audio_from_a_program_is_shown_as_recording_and_so_is_its_delay(web, con
 def test_a_recorders_name_is_never_markup(web, context):
     meeting = web.new_meeting()
     sitting = {"recorder": "<b>Ada</b>", "source": "jitsi", "room": "https://example.org/caf%c3%a9"}
+    reader = open_recorder(context, meeting)
     meeting.request("PUT", "/sittings/s", json=sitting).raise_for_status()
-    open_recorder(context, meeting).shows("<b>Ada</b> is recording example.org/café")
+    reader.shows("<b>Ada</b> is recording example.org/café")

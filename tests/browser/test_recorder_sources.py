@@ -1,15 +1,15 @@
 """A shared tab, several people's microphones, and devices that fail. No model runs."""
 
 import re
-from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.chromium import launch_chromium
+from tests.support.chromium import launch_chromium, new_page
 from tests.support.instance import wait_for
 from tests.support.recorder import (
     chunks_with_tone,
+    clock_of,
     lines,
     open_recorder,
     sittings,
@@ -91,7 +91,7 @@ def new_context(chromium):
 
 def test_a_tab_is_a_mixed_track_beside_ones_own_microphone_until_it_closes(web, new_context):
     meeting, context = web.new_meeting(), new_context()
-    call = context.new_page()
+    call = new_page(context)
     call.set_content(CALL)
     call.get_by_role("button").click()
     recorder = open_recorder(context, meeting, "Ada")
@@ -128,18 +128,19 @@ def test_a_tab_is_a_mixed_track_beside_ones_own_microphone_until_it_closes(web, 
 
 def test_nameless_people_with_wrong_clocks_stay_apart_on_one_timeline(web, new_context):
     meeting, recorders = web.new_meeting(), []
-    created = datetime.fromisoformat(meeting.json()["started_at"])
+    now = clock_of(meeting)
     for hours in (3, -26):
         context = new_context(bypass_csp=True)
         context.add_init_script(WRONG_CLOCK.replace("OFFSET", str(hours * 3_600_000)))
         recorders.append(open_recorder(context, meeting))
-    began = (datetime.now(UTC) - created).total_seconds()
+    began = now()
     for recorder in recorders:
         recorder.record_microphone()
     wait_for(lambda: len({c.track for c in stored_chunks(web, meeting)}) == 2, what="both tracks")
     chunks = stored_chunks(web, meeting)
-    ended = (datetime.now(UTC) - created).total_seconds()
-    assert all(began - 1 < chunk.start < ended for chunk in chunks)
+    ended = now()
+    # A page knows the server's clock only to half the time that asking for it took.
+    assert all(began - 1 < chunk.start < ended + (ended - began) / 2 for chunk in chunks)
     names = {speaker for speaker, _ in track_voices(web, meeting).values()}
     assert len(names) == 2
     assert all(re.fullmatch(r"Guest \d+", name) for name in names)

@@ -7,11 +7,7 @@ from tests.support.pages import said
 
 TALK = "The roof leaks."
 STORED = "async id => (await indexedDB.databases()).filter(({name}) => name.includes(id)).length"
-# A transaction begins only once the earlier ones have committed.
-WRITTEN = """id => new Promise(done =>
-    indexedDB.open(`minutebook:pads:${id}:`).onsuccess = opened =>
-        opened.target.result.transaction("updates").objectStore("updates").count().onsuccess = done
-).then(() => {})"""
+FORGOTTEN = "id => !JSON.stringify(localStorage).includes(id)"
 
 
 def replace(owner, kind):
@@ -52,8 +48,7 @@ def test_an_owner_shares_replaces_and_deletes(join, web):
     editor = holder(meeting, "edit")
     ada, ben = join(meeting), join(editor, "Ben")
     assert ada.page.url == editor.link
-    ada.page.reload()
-    ada.wait_saved().button("Share").click()
+    ada.reload().button("Share").click()
     expect(ada.page.get_by_label("Meeting link")).to_have_value(editor.link)
 
     new_link = replace(ada, "Can edit")
@@ -61,7 +56,7 @@ def test_an_owner_shares_replaces_and_deletes(join, web):
     expect(ben.page.locator("#relink")).to_contain_text("The owner has replaced this link")
     ben.transcript.go_to(0)
     ben.transcript.type("Unsent. ")
-    ben.page.evaluate(WRITTEN, meeting.id)
+    ben.wait_stored(meeting)
     ben.page.reload()
     expect(ben.page.get_by_role("heading", name="This link has been replaced")).to_be_visible()
     assert said(meeting) == [(None, TALK)]
@@ -79,6 +74,7 @@ def test_an_owner_shares_replaces_and_deletes(join, web):
     ada.page.get_by_role("checkbox", name="Also the edit").uncheck()
     ada.button("Replace").click()
     expect(ada.page.get_by_role("alertdialog")).to_have_count(0)
+    expect(ada.page.get_by_label("Meeting link")).to_be_visible()
     ada.page.keyboard.press("Escape")
     ada.transcript.go_to(0)
     ada.transcript.type("So: ")
@@ -92,5 +88,5 @@ def test_an_owner_shares_replaces_and_deletes(join, web):
     for person in (ada, ben):
         expect(person.page.get_by_text("This meeting has been deleted")).to_be_visible()
         assert "leaks" not in person.page.content()
-        assert meeting.id not in person.page.evaluate("JSON.stringify(localStorage)")
-    wait_for(lambda: ben.page.evaluate(STORED, meeting.id) == 0, 30)
+        person.page.wait_for_function(FORGOTTEN, arg=meeting.id)
+    wait_for(lambda: ben.page.evaluate(STORED, meeting.id) == 0)

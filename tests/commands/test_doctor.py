@@ -95,9 +95,9 @@ def test_an_empty_database_is_left_empty(empty_store):
 
 def test_a_missing_worker_parked_work_and_newer_tables_are_faults(desk):
     settings = desk.settings
+    desk.now += 600  # or a worker's report would lapse by PostgreSQL's clock, which goes on
 
     def change(write):
-        desk.now = time.time_ns() / 1e9  # the desk's clock stands still
         with desk.database.write() as session:
             write(session)
         return faults(doctor.check_database, settings)

@@ -10,7 +10,7 @@ import pytest
 from websockets.sync.client import connect
 
 from tests.support import compose
-from tests.support.instance import MINUTEBOOK, clean_environment, wait_for
+from tests.support.instance import MINUTEBOOK, clean_environment, http, wait_for
 from tests.support.speech import real_recordings, sample_tracks, wer, write_wav
 
 pytestmark = pytest.mark.distributed
@@ -121,4 +121,4 @@ def test_the_web_process_of_the_development_file_reaches_the_same_services(deplo
         for name in ("web", "database", "broker"):
             development.wait_healthy(name)
         port = development.ports["web", "7777"]
-        assert httpx.get(f"http://127.0.0.1:{port}/healthz", timeout=60).is_success
+        assert http.get(f"http://127.0.0.1:{port}/healthz").is_success

@@ -16,7 +16,7 @@ import httpx
 from filelock import FileLock
 
 from scripts.services import free_port
-from tests.support.instance import wait_for
+from tests.support.instance import http, wait_for
 
 CHECKOUT = Path(__file__).parents[2]
 PLUGIN = CHECKOUT / "integrations" / "etherpad" / "ep_minutebook"
@@ -91,7 +91,7 @@ class Etherpad:
         def answers():
             assert self.process.poll() is None, self.log.read_text()
             try:
-                return httpx.get(f"{self.url}/api").is_success
+                return http.get(f"{self.url}/api").is_success
             except httpx.TransportError:
                 return False
 
@@ -104,7 +104,7 @@ class Etherpad:
 
     def call(self, function, **arguments):
         address, query = f"{self.url}/api/1.2.13/{function}", arguments | {"apikey": self._key}
-        answer = httpx.get(address, params=query, timeout=60).json()
+        answer = http.get(address, params=query).json()
         assert answer["code"] == 0, answer
         return answer["data"]
 

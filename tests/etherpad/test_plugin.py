@@ -1,10 +1,9 @@
 import json
 
-import httpx
 import pytest
 
 from tests.etherpad.servers import OLD_TEXT
-from tests.support.instance import wait_for
+from tests.support.instance import http, until_equal, wait_for
 from tests.support.links import holder
 from tests.support.pad_client import PadClient
 
@@ -37,13 +36,6 @@ def points(meeting):
 
 def written(lines):
     return [f"{who}: {text}" if who else text for who, text in lines]
-
-
-def until_equal(read, expected):
-    try:
-        wait_for(lambda: read() == expected, 60)
-    except AssertionError:
-        assert read() == expected
 
 
 def agree(meeting, visitor, lines):
@@ -227,7 +219,7 @@ def test_the_token_stays_on_the_server_and_only_editors_command(minutebook, ethe
     assert not reader.page.locator("#minutebook-button").is_visible()
 
     exports = [
-        httpx.get(f"{etherpad.url}/p/{pad_id}/export/etherpad").raise_for_status().text
+        http.get(f"{etherpad.url}/p/{pad_id}/export/etherpad").raise_for_status().text
         for pad_id in (owner.pad_id, transcript_pad)
     ]
     assert "minutebook" in exports[1]
@@ -240,7 +232,8 @@ def test_the_token_stays_on_the_server_and_only_editors_command(minutebook, ethe
 
 
 def stored_tokens(etherpad):
-    rows = map(json.loads, etherpad.database.read_text().splitlines())
+    *whole_lines, _ = etherpad.database.read_bytes().split(b"\n")
+    rows = map(json.loads, whole_lines)
     last = {row["key"]: row.get("val") for row in rows}
     return json.dumps([value for key, value in last.items() if key.startswith("ep_minutebook:")])
 
@@ -253,7 +246,7 @@ def test_unlinking_forgets_the_token_and_leaves_the_meeting(minutebook, etherpad
     transcript_pad = owner.link(meeting.link)
     until_equal(lambda: etherpad.lines(transcript_pad)[1:], written(SHORT))
     token = holder(meeting, "edit").token
-    assert token in stored_tokens(etherpad)
+    wait_for(lambda: token in stored_tokens(etherpad), what="Etherpad to save")
     assert meeting.token not in stored_tokens(etherpad)
 
     if how == "button":
@@ -267,7 +260,7 @@ def test_unlinking_forgets_the_token_and_leaves_the_meeting(minutebook, etherpad
     else:
         etherpad.call("deletePad", padID=transcript_pad)
     owner.is_told("no longer linked")
-    assert token not in stored_tokens(etherpad)
-    assert owner.lines() == [*OLD_TEXT.split("\n"), "Minutes"]
+    wait_for(lambda: token not in stored_tokens(etherpad), what="the token to be forgotten")
+    until_equal(owner.lines, [*OLD_TEXT.split("\n"), "Minutes"])
     assert transcript(meeting) == SHORT
     assert (transcript_pad in etherpad.call("listAllPads")["padIDs"]) == (how != "deleting")

@@ -2,9 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support.chromium import new_page, note_passing
 from tests.support.instance import wait_for
-
-WAIT_MS = 60_000
 
 SELECT = """(body, [first, last, collapse]) => {
   const walker = document.createTreeWalker(body, NodeFilter.SHOW_TEXT);
@@ -27,8 +26,8 @@ SELECT = """(body, [first, last, collapse]) => {
 class Visitor:
     def __init__(self, context, etherpad, pad_id):
         self.pad_id, self._etherpad = pad_id, etherpad
-        self.page = context.new_page()
-        self.page.set_default_timeout(WAIT_MS)
+        self.page = new_page(context)
+        self.is_told = note_passing(self.page, "#minutebook-problem, .gritter-item")
         self.keyboard = self.page.keyboard
         self.errors, self.heard, self.sent = [], [], []
         self.page.on("pageerror", lambda error: self.errors.append(error))
@@ -36,7 +35,7 @@ class Visitor:
         frame = self.page.frame_locator("[name=ace_outer]").frame_locator("[name=ace_inner]")
         self.editor = frame.locator("#innerdocbody")
         self.page.goto(f"{etherpad.url}/p/{pad_id}")
-        expect(self.page.locator("#editorcontainer.initialized")).to_be_attached(timeout=WAIT_MS)
+        expect(self.page.locator("#editorcontainer.initialized")).to_be_attached()
 
     def _listen(self, socket):
         socket.on("framereceived", lambda frame: self.heard.append(str(frame)))
@@ -77,11 +76,7 @@ class Visitor:
         )
 
     def sees(self, text):
-        expect(self.editor).to_contain_text(text, timeout=WAIT_MS)
-
-    def is_told(self, text):
-        told = self.page.locator("#minutebook-problem, .gritter-item").filter(has_text=text)
-        expect(told.first).to_be_attached(timeout=WAIT_MS)
+        expect(self.editor).to_contain_text(text)
 
     def select(self, first, last=None):
         self._select(first, last or first, collapse=False)

@@ -6,6 +6,9 @@ import subprocess
 import time
 from pathlib import Path
 
+from scripts.services import free_port
+from tests.support.instance import PATIENCE_SECONDS
+
 DOMAIN = "meet.test"
 FOCUS = f"focus@focus.{DOMAIN}"
 SECRET = "rig"
@@ -58,19 +61,11 @@ Component "focus.{domain}"
 """
 
 
-def free_ports(count):
-    listeners = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [listener.getsockname()[1] for listener in listeners]
-    for listener in listeners:
-        listener.close()
-    return ports
-
-
 class Prosody:
     def __init__(self, folder):
         if not (program := shutil.which("prosody")):
             raise RuntimeError("The Jitsi tests need Prosody. `make test` installs it.")
-        self.http_port, self.component_port = free_ports(2)
+        self.http_port, self.component_port = free_port(), free_port()
         config = folder / "prosody.cfg.lua"
         config.write_text(
             CONFIG.format(
@@ -90,7 +85,7 @@ class Prosody:
         with output.open("w") as file:
             command = [program, "-F", "--config", str(config)]
             self.process = subprocess.Popen(command, stdout=file, stderr=subprocess.STDOUT)
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while not self._listens():
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.kill()

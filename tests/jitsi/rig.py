@@ -25,23 +25,10 @@ from tests.jitsi.focus import ADDRESS, MUC, Focus
 from tests.jitsi.library import library_path
 from tests.jitsi.network import Network
 from tests.jitsi.prosody import DOMAIN, TENANT, TOKEN_TENANT, Prosody
-from tests.support.instance import wait_for
+from tests.support.chromium import new_page
+from tests.support.instance import PATIENCE_SECONDS, wait_for
 
-_FEATURES_OFF = (
-    "WebRtcHideLocalIpsWithMdns",  # it would announce names on the network
-    # This list replaces Playwright's, so it repeats those that keep Chromium off the network.
-    "AimEnabled",
-    "HttpsUpgrades",
-    "MediaRouter",
-    "NetworkTimeServiceQuerying",
-    "OptimizationHints",
-    "PreconnectToSearch",
-    "Translate",
-)
-BROWSER_FLAGS = (
-    "--allow-loopback-in-peer-connection",
-    f"--disable-features={','.join(_FEATURES_OFF)}",
-)
+BROWSER_FLAGS = ("--allow-loopback-in-peer-connection",)
 
 
 class Deployment:
@@ -71,7 +58,7 @@ class Deployment:
         return Room(self, name, tenant)
 
     def run(self, coroutine):
-        return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(60)
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(PATIENCE_SECONDS)
 
     async def _start(self):
         listener = socket.create_server(("127.0.0.1", 0))
@@ -90,7 +77,7 @@ class Deployment:
         await self.network.start()
         self.focus = Focus(self.prosody.component_port, f"ws://{host}/colibri")
         self.focus.connect()
-        await self.focus.wait_until("session_start")
+        await self.focus.wait_until("session_start", timeout=PATIENCE_SECONDS)
 
     async def _stop(self):
         for occupant in self._occupants():
@@ -161,7 +148,7 @@ class Room:
         return set(self._conference.names_seen)
 
     def join(self, browser, name):
-        page = browser.new_page()
+        page = new_page(browser)
         page.goto(f"{self.base}/speaker.html")
         page.evaluate("([room, name]) => (context.resume(), join(room, name))", [self.name, name])
         return Speaker(page)
@@ -231,9 +218,13 @@ class Speaker:
         return self.page.evaluate("privateChat")
 
     def say(self, samples):
-        """Starts saying 16 kHz float samples, and returns the `time.time()` at which they begin."""
+        """Starts saying 16 kHz float samples."""
         encoded = base64.b64encode(np.asarray(samples, "<f4").tobytes()).decode()
-        return self.page.evaluate("encoded => say(encoded)", encoded)
+        self.page.evaluate("encoded => say(encoded)", encoded)
+
+    def hum(self, hertz):
+        """Without end, so that it is heard however late the listener is."""
+        self.page.evaluate("hertz => hum(hertz)", hertz)
 
     def write(self, text, to=None):
         """To the room, or in private to an occupant."""

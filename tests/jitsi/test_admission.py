@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.jitsi.prosody import TOKEN, TOKEN_TENANT
-from tests.support.instance import wait_for
+from tests.support.instance import until_equal, wait_for
 from tests.support.recorder import open_recorder, sittings
 
 pytestmark = pytest.mark.jitsi
@@ -38,9 +38,10 @@ def test_a_jwt_and_a_password_let_it_in_and_go_only_to_jitsi(web, jitsi, recorde
     wait_for(lambda: sittings(meeting)[0]["paused"], what="others to see that nothing is heard")
     page.keyboard.type("barley\n")
     recorder.shows("That is not the room's password")
+    expect(recorder.panel.get_by_label("Room password")).to_be_focused()
     page.keyboard.type("sesame\n")
     recorder.shows("You are recording")
-    assert [occupant.name for occupant in room.occupants] == ["Minutebook (recording)"]
+    until_equal(lambda: [each.name for each in room.occupants], ["Minutebook (recording)"])
 
     exposed = f"{sent} {page.evaluate(STORED)} {web.log.read_text()}"
     assert room.url in exposed

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.instance import wait_for
-from tests.support.recorder import lines, open_recorder, stays, tone, voices_with_tone
+from tests.support.instance import until_equal, wait_for
+from tests.support.recorder import lines, open_recorder, stays, voices_with_tone
 
 pytestmark = pytest.mark.jitsi
 
@@ -31,8 +31,8 @@ def test_namesakes_chat_and_attendance_through_an_outage_and_a_reload(
     assert first.private_chat == []
 
     room.wait_for_media(3)
-    first.say(tone(440, 5))
-    second.say(tone(880, 5))
+    first.hum(440)
+    second.hum(880)
     wait_for(lambda: heard(web, meeting, 440) and heard(web, meeting, 880), what="both tones")
     assert (heard(web, meeting, 440), heard(web, meeting, 880)) == ({"Ada"}, {"Ada (2)"})
 
@@ -47,8 +47,9 @@ def test_namesakes_chat_and_attendance_through_an_outage_and_a_reload(
 
     recorder.page.on("dialog", lambda dialog: dialog.accept())
     recorder.page.reload()
+    recorder.wait_connected()
     wait_for(lambda: all(stay["left"] for stay in stays(meeting)), what="both stays to end")
-    assert chat(meeting) == [("Ada (2)", "See <b>page 4</b> of the quote")]
+    until_equal(lambda: chat(meeting), [("Ada (2)", "See <b>page 4</b> of the quote")])
     one, two = stays(meeting)
     assert (one["name"], two["name"]) == ("Ada", "Ada (2)")
     assert one["joined"] < two["joined"] < one["left"] <= two["left"]
@@ -86,8 +87,8 @@ def test_it_reconnects_after_a_network_drop_and_marks_the_gap(
     assert gap["text"].endswith("the connection to the room was lost.")
     recorder.no_longer_shows("The connection to the room")
     room.wait_for_media(2)
-    ada.say(tone(440, 5))
+    ada.hum(440)
     assert wait_for(lambda: heard(web, meeting, 440), what="sound again") == {"Ada"}
-    assert chat(meeting) == [("Ada", "Before the drop"), ("Ada", "During the drop")]
+    until_equal(lambda: chat(meeting), [("Ada", "Before the drop"), ("Ada", "During the drop")])
     assert [(stay["name"], stay["left"]) for stay in stays(meeting)] == [("Ada", None)]
     assert len([text for text in ada.chat + ada.private_chat if "Minutebook" in text]) == 1

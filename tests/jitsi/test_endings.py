@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.instance import wait_for
-from tests.support.recorder import PATIENCE_MS, lines, sittings
+from tests.support.instance import until_equal, wait_for
+from tests.support.recorder import lines, sittings
 
 pytestmark = pytest.mark.jitsi
 
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.jitsi
 def ends_with(message, recorder, meeting):
     recorder.shows(message)
     expect(recorder.button("Record")).to_be_visible()
-    expect(recorder.page.locator("iframe")).to_have_count(0, timeout=PATIENCE_MS)
+    expect(recorder.page.locator("iframe")).to_have_count(0)
     wait_for(lambda: not sittings(meeting), what="the sitting's end")
 
 
@@ -21,7 +21,7 @@ def test_being_kicked_and_then_the_rooms_end(room, recorder, meeting):
     recorder.shows("You are recording")
     room.kick(wait_for(lambda: room.occupants, what="the recorder")[0])
     ends_with("A moderator removed the recorder", recorder, meeting)
-    assert room.occupants == []
+    until_equal(lambda: room.occupants, [])
 
     recorder.button("Record").click()
     recorder.shows("You are recording")
@@ -52,7 +52,7 @@ def test_a_server_that_never_answers_can_be_cancelled_and_times_out(room, record
     recorder.shows("Joining")
     recorder.page.locator("iframe").wait_for(state="attached")
     recorder.button("Cancel").click()
-    expect(recorder.page.locator("iframe")).to_have_count(0, timeout=PATIENCE_MS)
+    expect(recorder.page.locator("iframe")).to_have_count(0)
     recorder.shows_nothing()
 
     recorder.button("Record").click()

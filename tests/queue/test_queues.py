@@ -11,7 +11,7 @@ from minutebook.queue.rabbitmq import inspect
 from minutebook.settings import Settings
 from minutebook.store import meetings
 from minutebook.store.database import Database
-from minutebook.store.jobs import Queue
+from minutebook.store.jobs import LEASE_SECONDS, Queue, next_turn
 from minutebook.store.tables import JobRow
 from tests.support import services
 from tests.support.instance import clean_environment, wait_for
@@ -28,17 +28,18 @@ class Line:
         self.output = folder / "done"
         self.output.touch()
         self.processes = []
-        self.web = self.start("web", stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.web = self.start("web", subprocess.PIPE)
 
-    def start(self, role, **options):
+    def start(self, role, output):
         command = [sys.executable, Path(__file__).with_name("worker.py"), role]
         environment = clean_environment() | self.settings.as_environment()
-        self.processes.append(subprocess.Popen(command, env=environment, **options))
+        pipes = {"stdin": subprocess.PIPE, "stdout": output, "text": True}
+        self.processes.append(subprocess.Popen(command, env=environment, **pipes))
         return self.processes[-1]
 
     def start_worker(self):
         with self.output.open("a") as output:
-            return self.start("worker", stdout=output)
+            return self.start("worker", output)
 
     def ask(self, *subjects, delay=0):
         """In a new meeting."""
@@ -86,13 +87,28 @@ def test_one_busy_meeting_does_not_starve_another_and_delayed_jobs_come(line):
 
 
 def test_a_long_job_is_done_once_unless_its_worker_dies(line):
+    def claimed(unless=None):
+        [job] = line.jobs()
+        return job.claim not in (None, unless) and job
+
+    def is_kept_from_other_workers():
+        [job] = line.jobs()
+        assert job.claim == taken.claim
+        # For longer than a claim lasts, and than the broker waits for a heartbeat.
+        is_renewed = job.held_until > taken.held_until + LEASE_SECONDS
+        with line.database.read() as session:
+            return is_renewed and next_turn(session, Queue.TRANSCRIPTION) is None
+
     doomed = line.start_worker()
-    line.ask("long:7")  # longer than a claim, and than the broker waits for a heartbeat
-    wait_for(lambda: line.jobs()[0].claim)
+    line.ask("long")
+    lost = wait_for(claimed)
     doomed.kill()
-    workers = [line.start_worker(), line.start_worker()]
-    assert line.wait_done() == ["long:7"]
-    assert [worker.poll() for worker in workers] == [None, None]
+    worker = line.start_worker()
+    taken = wait_for(lambda: claimed(unless=lost.claim))
+    wait_for(is_kept_from_other_workers)
+    print(file=worker.stdin, flush=True)
+    assert line.wait_done() == ["long"]
+    assert worker.poll() is None
 
 
 @pytest.mark.distributed
@@ -101,12 +117,17 @@ def test_messages_outlive_the_broker_and_both_ends_reconnect(line, rabbitmq):
     def waiting_and_consumers():
         return inspect(rabbitmq.url)[Queue.TRANSCRIPTION]
 
+    def is_published():
+        waiting, consumers = waiting_and_consumers()
+        return waiting >= 2 and not consumers  # one that is confirmed late is sent again
+
+    wait_for(lambda: not waiting_and_consumers()[1], what="earlier tests' workers to be missed")
     with pika.Connection(pika.URLParameters(rabbitmq.url)) as connection:
         channel = connection.channel()
         channel.queue_purge("minutebook.transcription")
         channel.basic_publish("", "minutebook.transcription", b"\x80not JSON")
     line.ask("before")
-    wait_for(lambda: waiting_and_consumers() == (2, 0))
+    wait_for(is_published)
     rabbitmq.stop()
     line.ask("meanwhile")
     line.start_worker()

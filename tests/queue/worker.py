@@ -13,6 +13,8 @@ from minutebook.workers.runner import Runner
 
 
 def handle(job):
+    if job.subject == "long":
+        input()  # until the test lets it end
     time.sleep(float(job.subject.partition(":")[2] or 0))
     print(job.subject, flush=True)
 

@@ -11,7 +11,7 @@ import httpx
 
 from scripts.services import free_port
 from tests.support import services
-from tests.support.instance import MINUTEBOOK, MeetingClient, clean_environment, wait_for
+from tests.support.instance import MINUTEBOOK, MeetingClient, clean_environment, http, wait_for
 
 ROOT = Path(__file__).parents[2]
 COMMANDS = {
@@ -34,7 +34,6 @@ class Service:
             "MINUTEBOOK_PORT": str(port),
             "MINUTEBOOK_METRICS_PORT": str(metrics_port),
         }
-        self._http = httpx.Client(base_url=self.metrics_url, timeout=60)
 
     def start(self):
         with self.log.open("a") as log:
@@ -57,10 +56,10 @@ class Service:
             self.kill()
             self.start()
         with contextlib.suppress(httpx.TransportError):
-            return self._http.get("/readyz").is_success
+            return http.get(f"{self.metrics_url}/readyz").is_success
 
     def metrics(self):
-        lines = self._http.get("/metrics").raise_for_status().text.splitlines()
+        lines = http.get(f"{self.metrics_url}/metrics").raise_for_status().text.splitlines()
         pairs = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
         return {name: float(value) for name, value in pairs}
 
@@ -101,5 +100,5 @@ class Cluster(contextlib.ExitStack):
     def new_meeting(self, **fields):
         """The same meeting, as each web process serves it."""
         webs = self.of("web")
-        answer = httpx.post(f"{webs[0].url}/api/meetings", json=fields, timeout=60)
+        answer = http.post(f"{webs[0].url}/api/meetings", json=fields)
         return [MeetingClient(web.url, answer.raise_for_status().json()) for web in webs]

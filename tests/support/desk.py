@@ -1,5 +1,6 @@
 """The web routes and both workers in this process, on a clock that the test moves."""
 
+import math
 import time
 from functools import cache
 
@@ -12,6 +13,7 @@ from minutebook.speech.voice_activity import VoiceDetector
 from minutebook.store import jobs
 from minutebook.store.book import Store
 from minutebook.store.database import Database
+from minutebook.store.history import index
 from minutebook.store.jobs import Queue
 from minutebook.store.pads.review import receive_update
 from minutebook.web.app import create_flask
@@ -34,6 +36,7 @@ class Desk:
     def __init__(self, settings, monkeypatch):
         self.now = time.time()
         monkeypatch.setattr(time, "time", lambda: self.now)
+        monkeypatch.setattr(index, "CATCH_UP_SECONDS", math.inf)  # of the real clock
         self.settings = settings.model_copy(update={"summarizers": ["first", "second"]})
         self.database = Database(settings)
         self.summarizers = {name: ScriptedSummarizer() for name in self.settings.summarizers}

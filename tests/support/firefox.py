@@ -12,7 +12,7 @@ from contextlib import contextmanager
 
 from websockets.sync.client import connect
 
-from tests.support.instance import wait_for
+from tests.support.instance import PATIENCE_SECONDS, wait_for
 
 # Remote control turns most of its background traffic off too.
 QUIET = {
@@ -46,11 +46,12 @@ def launch_firefox(folder, preferences, environment=None):
         process = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
     try:
         address = wait_for(lambda: re.search(r"ws://127\S+", log.read_text()), what="Firefox")
-        with connect(f"{address[0]}/session", proxy=None, open_timeout=120) as socket:
+        patient = {"open_timeout": PATIENCE_SECONDS, "ping_interval": None}
+        with connect(f"{address[0]}/session", proxy=None, **patient) as socket:
             yield Firefox(socket)
     finally:
         process.terminate()
-        process.wait(60)
+        process.wait(PATIENCE_SECONDS)
 
 
 class Firefox:
@@ -86,7 +87,7 @@ class Firefox:
     def _call(self, method, **params):
         number = next(self._ids)
         self._socket.send(json.dumps({"id": number, "method": method, "params": params}))
-        while (answer := json.loads(self._socket.recv(120))).get("id") != number:
+        while (answer := json.loads(self._socket.recv(PATIENCE_SECONDS))).get("id") != number:
             pass
         assert answer["type"] == "success", answer
         return answer["result"]

@@ -14,19 +14,34 @@ import psutil
 from scripts.services import free_port
 
 MINUTEBOOK = str(Path(sys.executable).with_name("minutebook"))
+# For any one step. Only a failing test waits so long, and a busy machine must not make one fail.
+PATIENCE_SECONDS = 240
+# `httpx.get` would give up after five seconds, and load every root certificate each time.
+http = httpx.Client(timeout=PATIENCE_SECONDS)
 
 
-def wait_for(condition, seconds=120, what=None):
-    """The condition's first true value."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"Waited {seconds} s for {what or condition}"
-        time.sleep(0.05)
-    return value
+def wait_for(condition, seconds=PATIENCE_SECONDS, what=None):
+    """The condition's first true value. It asks ever less often, leaving the CPU to the work."""
+    began = time.monotonic()
+    while True:
+        waited = time.monotonic() - began
+        if value := condition():
+            return value
+        assert waited < seconds, f"Waited {seconds} s for {what or condition}"
+        time.sleep(min(max(waited / 20, 0.05), 0.5))
+
+
+def until_equal(read, expected):
+    with contextlib.suppress(AssertionError):
+        wait_for(lambda: read() == expected)
+        return
+    assert read() == expected  # which shows the difference
 
 
 def clean_environment():
-    return {name: value for name, value in os.environ.items() if not name.startswith("MINUTEBOOK_")}
+    # Without bytecode, each of a run's many processes would compile Minutebook anew.
+    unwanted = ("MINUTEBOOK_", "PYTHONDONTWRITEBYTECODE")
+    return {name: value for name, value in os.environ.items() if not name.startswith(unwanted)}
 
 
 class MeetingClient:
@@ -34,10 +49,10 @@ class MeetingClient:
         self.id, self.token = started["id"], started["token"]
         self.link = url + started["url"]
         self.api = f"{url}/api/meetings/{self.id}"
-        self._http = httpx.Client(headers={"Authorization": f"Bearer {self.token}"}, timeout=60)
 
     def request(self, method, path, **options):
-        return self._http.request(method, self.api + path, **options)
+        options.setdefault("headers", {"Authorization": f"Bearer {self.token}"})
+        return http.request(method, self.api + path, **options)
 
     def say(self, *lines):
         """Adds utterances, each a text or a dict, and gives their ids."""
@@ -51,7 +66,7 @@ class MeetingClient:
     def changes(self, since=0):
         return self.request("GET", "/changes", params={"since": since}).raise_for_status().json()
 
-    def wait_idle(self, seconds=180):
+    def wait_idle(self, seconds=600):
         return wait_for(lambda: (m := self.json())["state"] == "idle" and m, seconds, "idle")
 
 
@@ -87,14 +102,14 @@ class Instance:
         def ready():
             assert self.process.poll() is None, self.log.read_text()
             try:
-                return httpx.get(self.url + self._probe).is_success
+                return http.get(self.url + self._probe).is_success
             except httpx.TransportError:
                 return False
 
         wait_for(ready, 1800, "the server")  # a first start downloads the models
 
     def new_meeting(self, **fields):
-        answer = httpx.post(f"{self.url}/api/meetings", json=fields, timeout=60)
+        answer = http.post(f"{self.url}/api/meetings", json=fields)
         return MeetingClient(self.url, answer.raise_for_status().json())
 
     def processes(self):
@@ -118,7 +133,7 @@ class Instance:
     def stop(self):
         if self.process and self.process.poll() is None:
             self.process.send_signal(signal.SIGINT)
-            self.process.wait(60)
+            self.process.wait(PATIENCE_SECONDS)
 
 
 def is_running(process):

@@ -14,14 +14,17 @@ from minutebook.store.minutes import outcomes, points
 from minutebook.store.pads import transcript
 from minutebook.store.pads.review import review
 from minutebook.store.tables import PointRow, UtteranceRow
-
-PATIENCE_MS = 60_000
-expect.set_options(timeout=PATIENCE_MS)
+from tests.support.chromium import PATIENCE_MS, note_passing
 
 # The text of each drawn line, without the time, the speaker and the marks beside it.
 _READ_LINES = """name => [...document.querySelectorAll(`#${name} .cm-line:not(.blank)`)].map(line =>
     [...line.childNodes].filter(node => node.contentEditable !== "false")
         .map(node => node.textContent).join(""))"""
+# A transaction begins only once the earlier ones have committed.
+_WRITTEN = """id => new Promise(done =>
+    indexedDB.open(`minutebook:pads:${id}:`).onsuccess = opened =>
+        opened.target.result.transaction("updates").objectStore("updates").count().onsuccess = done
+).then(() => {})"""
 
 
 class PadView:
@@ -39,7 +42,7 @@ class PadView:
         """Waits until the pad shows just these lines."""
         same = f"([name, want]) => JSON.stringify(({_READ_LINES})(name)) === JSON.stringify(want)"
         try:
-            self.page.wait_for_function(same, arg=[self.name, texts], timeout=PATIENCE_MS)
+            self.page.wait_for_function(same, arg=[self.name, texts])
         finally:
             assert self.texts() == list(texts), self.texts()
 
@@ -103,7 +106,7 @@ class Visitor:
         self.transcript = PadView(self.page, "transcript")
         self.minutes = PadView(self.page, "minutes")
         self.link = self.page.locator("#link")
-        self.toast = self.page.locator("#toast")
+        self.is_told = note_passing(self.page, "#toast p")
 
     def _note(self, message):
         # The browser logs each refused request and lost connection, which some tests bring about.
@@ -114,6 +117,14 @@ class Visitor:
     def open(self, link):
         self.page.goto(link)
         return self.wait_saved()
+
+    def reload(self):
+        self.page.reload()
+        return self.wait_saved()
+
+    def wait_stored(self, meeting):
+        """Until this browser's own copy of the pads holds all that was typed."""
+        self.page.evaluate(_WRITTEN, meeting.id)
 
     def wait_saved(self):
         expect(self.link).to_have_text("Saved")

@@ -1,22 +1,24 @@
 """The recorder as a person uses it, and what reached the server."""
 
 import sqlite3
+import time
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 from playwright.sync_api import expect
 
 from minutebook.meeting import SAMPLE_RATE
+from tests.support.chromium import new_page
 from tests.support.instance import wait_for
-
-PATIENCE_MS = 60_000
 
 
 def open_recorder(context, meeting, name=None):
     """`context` is a Playwright browser or context. Pages of one context share their storage."""
-    recorder = RecorderPage(context.new_page())
+    recorder = RecorderPage(new_page(context))
     recorder.page.goto(meeting.link)
+    recorder.wait_connected()
     if name:
         recorder.page.get_by_label("What should others call you?").fill(name)
         recorder.page.keyboard.press("Enter")
@@ -25,10 +27,12 @@ def open_recorder(context, meeting, name=None):
 
 class RecorderPage:
     def __init__(self, page):
-        page.set_default_timeout(PATIENCE_MS)
         self.page = page
         self.panel = page.locator("#recorder-panel")
         self.controls = page.locator("#recorder-controls")
+
+    def wait_connected(self):
+        expect(self.page.locator("#link")).to_have_text("Saved")
 
     def button(self, name):
         return self.controls.get_by_role("button", name=name, exact=True)
@@ -45,16 +49,20 @@ class RecorderPage:
         self.record("Just me")
 
     def shows(self, text):
-        expect(self.panel).to_contain_text(text, timeout=PATIENCE_MS)
+        expect(self.panel).to_contain_text(text)
 
     def no_longer_shows(self, text):
-        expect(self.panel).not_to_contain_text(text, timeout=PATIENCE_MS)
+        expect(self.panel).not_to_contain_text(text)
 
     def shows_nothing(self):
-        expect(self.panel).to_be_hidden(timeout=PATIENCE_MS)
+        expect(self.panel).to_be_hidden()
 
     def has_meters(self, *speakers):
-        expect(self.panel.get_by_role("listitem")).to_have_text(list(speakers), timeout=PATIENCE_MS)
+        expect(self.panel.get_by_role("listitem")).to_have_text(list(speakers))
+
+    def hears_sound(self):
+        loud = "() => [...document.querySelectorAll('meter')].some(meter => meter.value > -40)"
+        self.page.wait_for_function(loud)
 
     def wait_until(self, condition, what):
         """Waits while Playwright goes on serving this page's routes and events."""
@@ -86,6 +94,12 @@ def track_ends(instance, meeting):
     """Each track's last SEQ, or None while it is open."""
     query = "SELECT id, end_seq FROM tracks WHERE meeting_id = ?"
     return dict(_select(instance, query, meeting.id))
+
+
+def clock_of(meeting):
+    """Gives a function that tells the meeting's time, in seconds."""
+    created = datetime.fromisoformat(meeting.json()["started_at"]).timestamp()
+    return lambda: time.time() - created
 
 
 def sittings(meeting):

@@ -1,5 +1,7 @@
 """`minutebook`, with a scripted recognizer and summarizer, and no judge. The rest is real."""
 
+from unittest.mock import patch
+
 from minutebook.cli import main
 from minutebook.minutes.grounding.judge import JudgeChoice
 from minutebook.minutes.summarizers.seq2seq import Seq2SeqChoice
@@ -9,4 +11,6 @@ from tests.support.fakes import MeasuringRecognizer, ScriptedSummarizer
 RecognizerChoice.load = lambda *_: MeasuringRecognizer()
 Seq2SeqChoice.load = lambda *_: ScriptedSummarizer()
 JudgeChoice.load = lambda *_: None
-main()
+# One thread feeds every meeting. While a starting web process holds it up, no utterance may end.
+with patch("minutebook.workers.transcription.PATIENCE_SECONDS", 600.0):
+    main()

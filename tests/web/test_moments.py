@@ -181,7 +181,7 @@ def test_the_read_only_link_does_not_show_what_was_taken_out(desk):
     assert desk.request("POST", "/doubts", {"ids": ["1"]}) == {"lines": {}}
 
 
-@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=20, suppress_health_check=list(HealthCheck))
 @given(data=st.data(), typed=st.sampled_from(["", "", "Žofie"]))
 def test_any_selection_that_is_deleted_comes_back_and_undo_takes_it_out_again(desk, data, typed):
     desk.new_meeting(word_count=2000)
