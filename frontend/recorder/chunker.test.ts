@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { SAMPLE_RATE } from "./audio";
+import { BLOCK_SAMPLES, SAMPLE_RATE } from "./audio";
 import { type Chunk, Chunker } from "./chunker";
 
 const sound = (seconds: number, value = 1_000) => new Int16Array(seconds * SAMPLE_RATE).fill(value);
@@ -77,8 +77,10 @@ test("a time that was far ahead does not drag later ones with it", () => {
   expect(chunks.map(({ start }) => start)).toEqual([3_600, 11]);
 });
 
-test("chunks end early when speech has paused, and not again in the same pause", () => {
-  const { push, outline } = setUp();
-  for (let block = 0; block < 26; block++) push(sound(0.125, block < 1 ? 5_000 : 100), block / 8);
-  expect(outline().map(([, seconds]) => seconds)).toEqual([0.5, 0.25, 0.375, 1, 1]);
+test("chunks are short while a pause begins, and whole in speech and in a long pause", () => {
+  const { chunker, outline } = setUp();
+  for (let block = 0; block < 41; block++) {
+    chunker.push(new Int16Array(BLOCK_SAMPLES).fill(block < 12 ? 5_000 : 100), block * BLOCK_SAMPLES);
+  }
+  expect(outline().map(([, seconds]) => seconds)).toEqual([1, 0.6, 0.2, 0.2, 0.2, 1]);
 });

@@ -10,12 +10,15 @@ export interface Chunk {
 /** A smaller step back in time is absorbed, so that chunks do not overlap. */
 const ABSORBED_SAMPLES = 2 * SAMPLE_RATE;
 /**
- * The server starts to recognize an utterance at a pause of 0.2 s, and ends it at one of 0.5 s. It
- * may hear the pause begin later than we do.
+ * The server starts to recognize an utterance at a pause of 0.2 s, and ends it at one of 0.5 s. Only
+ * it knows where the pause began, so chunks are this short for as long as the sound seems to fade.
  */
-const PAUSE_SAMPLES = [0.3 * SAMPLE_RATE, 0.6 * SAMPLE_RATE, 0.9 * SAMPLE_RATE] as const;
-/** Of the loudest block since the last pause. */
-const QUIET_SHARE = 0.2;
+const SHORT_CHUNK_SAMPLES = 0.2 * SAMPLE_RATE;
+// The worklet hands over ten blocks a second.
+const RECENT_BLOCKS = 11;
+const LATEST_BLOCKS = 5;
+/** The sound fades while the latest blocks average less than this share of the loudest recent one. */
+const FADED_SHARE = 0.3;
 
 /**
  * Joins one track's blocks into numbered chunks of up to a second. Silence is left out after its
@@ -31,8 +34,7 @@ export class Chunker {
   private next = 0;
   private end = 0;
   private silenceSent = SAMPLE_RATE;
-  private loudest = 0;
-  private quiet = 0;
+  private levels: number[] = [];
 
   constructor(private readonly emit: (chunk: Chunk) => void) {}
 
@@ -50,7 +52,8 @@ export class Chunker {
       taken += part.length;
       if (this.filled === SAMPLE_RATE) this.flush();
     }
-    if (this.endsPause(samples)) this.flush();
+    this.levels = [...this.levels, loudness(samples)].slice(-RECENT_BLOCKS);
+    if (this.filled >= SHORT_CHUNK_SAMPLES && this.isFading()) this.flush();
   }
 
   /** Emits the unfinished chunk. */
@@ -66,13 +69,10 @@ export class Chunker {
     this.send(new Int16Array(SAMPLE_RATE), this.end);
   }
 
-  private endsPause(samples: Int16Array): boolean {
-    const [level, before] = [loudness(samples) || 0, this.quiet];
-    this.loudest = Math.max(this.loudest, level);
-    this.quiet = level < QUIET_SHARE * this.loudest ? before + samples.length : 0;
-    const reached = PAUSE_SAMPLES.some((length) => before < length && length <= this.quiet);
-    if (this.quiet >= PAUSE_SAMPLES[2]) this.loudest = this.quiet = 0;
-    return reached;
+  private isFading(): boolean {
+    const latest = this.levels.slice(-LATEST_BLOCKS);
+    const mean = latest.reduce((sum, level) => sum + level, 0) / latest.length;
+    return mean < FADED_SHARE * Math.max(...this.levels);
   }
 
   private send(samples: Int16Array<ArrayBuffer>, start: number): void {
