@@ -13,6 +13,7 @@ from minutebook.store.tables import TrackRow
 from minutebook.store.tables.media import ClipRow, PieceRow, StretchRow
 from minutebook.workers import media, pace
 from minutebook.workers.outcomes import find_outcomes
+from minutebook.workers.transcription import Transcription
 from tests.support.fakes import raising
 from tests.support.importing import encoded, run_until, settle, status, upload
 from tests.support.person import Person
@@ -53,6 +54,22 @@ def test_a_file_gives_the_lines_that_it_gives_live_though_the_worker_is_killed_e
     assert len(live) == 3
     assert desk.json()["title"] == "Roof committee"
     assert_no_media(desk)
+
+
+@on_sqlite
+def test_stretches_heard_side_by_side_give_the_same_lines(desk, monkeypatch):
+    def imported():
+        desk.new_meeting()
+        upload(desk, {"a.wav": encoded(TALK)}, {"a.wav": "Ada"})
+        settle(desk)
+        return said(desk)
+
+    desk.recognizer = remembering_parakeet()
+    one_by_one = imported()
+    monkeypatch.setattr(media, "STRETCHES_PER_STEP", 16)
+    desk.handlers[Queue.TRANSCRIPTION] = Transcription(desk.store, desk.detector, desk.listener, 2)
+    assert imported() == one_by_one
+    assert len(one_by_one) == 3
 
 
 @on_sqlite

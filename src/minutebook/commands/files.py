@@ -10,6 +10,7 @@ from rich.markup import escape
 
 from minutebook.errors import InputError, TooLargeError, naming
 from minutebook.formats import reading
+from minutebook.inference.overlapping import overlapped
 from minutebook.meeting import Action, Decision, Meeting, Point, Term, Utterance
 from minutebook.minutes.embedding import EmbedderChoice
 from minutebook.minutes.grounding.judge import JudgeChoice
@@ -103,10 +104,14 @@ class FileReader:
     def _hear(
         self, tracks: Sequence[Iterator[Samples]], name: str
     ) -> Iterator[tuple[int, Speech, Heard]]:
-        recognizer = self._recognizer
+        recognizer, speeches = self._recognizer, segment_tracks(tracks, VoiceDetector())
+
+        def hear(found: tuple[int, Speech]) -> Heard | None:
+            return transcribe(found[1], recognizer, self._language or "en", self._terms)
+
         with progress.status(f"Transcribing {escape(name)}") as status:
-            for track, speech in segment_tracks(tracks, VoiceDetector()):
-                if heard := transcribe(speech, recognizer, self._language or "en", self._terms):
+            for (track, speech), heard in overlapped(hear, speeches, self._settings.threads):
+                if heard:
                     yield track, speech, heard
                 status.update(f"Transcribing {escape(name)}: {speech.end / 60:.1f} minutes done")
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from minutebook.inference.batching import Batcher
 from minutebook.inference.onnx_session import open_session
+from minutebook.inference.overlapping import SharedSession
 from minutebook.meeting import SAMPLE_RATE, Term, Word
 from minutebook.speech.decoding import Samples
 from minutebook.speech.recognizer import LONGEST_INPUT_SECONDS
@@ -57,7 +58,7 @@ class Parakeet:
         """With `batch_on`, concurrent calls share a run of the float encoder on that device."""
         self._model = Description.model_validate_json((folder / "parakeet.json").read_bytes())
         graph = "batch_encoder.onnx" if batch_on else "encoder.onnx"
-        self._encoder = open_session(folder / graph, threads, batch_on or "cpu")
+        self._encoder = SharedSession(open_session(folder / graph, threads, batch_on or "cpu"))
         self._encode = Batcher(self._encode_batch) if batch_on else self._encode_one
         # Their steps are too short to share among threads, or to send to a GPU.
         self._predictor = open_session(folder / "predictor.onnx", 1)
@@ -101,7 +102,7 @@ class Parakeet:
         return self._encode(np.abs(np.fft.rfft(windows * hann, model.fft_samples)) ** 2)
 
     def _encode_one(self, spectrum: Matrix) -> Matrix:
-        frames: Matrix = self._encoder.run(None, {"spectrum": spectrum})[0]
+        frames: Matrix = self._encoder.run({"spectrum": spectrum})[0]
         return frames
 
     def _encode_batch(self, spectra: list[Matrix]) -> list[Matrix]:
@@ -109,7 +110,7 @@ class Parakeet:
         valid = np.arange(lengths.max()) < lengths[:, None]
         padded = np.zeros((*valid.shape, spectra[0].shape[1]), np.float32)
         padded[valid] = np.concatenate(spectra)
-        [batch] = self._encoder.run(None, {"spectrum": padded, "valid": valid.astype(np.float32)})
+        [batch] = self._encoder.run({"spectrum": padded, "valid": valid.astype(np.float32)})
         hops = round(self._model.frame_seconds * SAMPLE_RATE / self._model.hop_samples)
         return [frames[: math.ceil(n / hops)] for frames, n in zip(batch, lengths, strict=True)]
 

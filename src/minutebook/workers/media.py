@@ -4,11 +4,13 @@ import io
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from itertools import chain, takewhile
 from pathlib import PurePath
 
 import numpy as np
 
 from minutebook.errors import InputError, naming
+from minutebook.inference.overlapping import overlapped
 from minutebook.meeting import SAMPLE_RATE
 from minutebook.speech.decoding import Decoder, Samples, from_pcm
 from minutebook.speech.recognizer import LONGEST_INPUT_SECONDS
@@ -20,11 +22,11 @@ from minutebook.store.jobs import Kind, Queue, schedule
 from minutebook.store.minutes import points
 from minutebook.store.speech import hearing, timeline
 from minutebook.store.tables import TrackRow
-from minutebook.store.tables.media import ImportRow, ImportState
+from minutebook.store.tables.media import ImportRow, ImportState, StretchRow
 from minutebook.workers.pace import YIELD_SECONDS, Pace
 
 BLOCKS_PER_STEP = 120  # up to 4 MB of speech in one commit
-STRETCHES_PER_STEP = 16
+STRETCHES_PER_STEP = 32
 WAIT_SECONDS = 2.0
 # A look for decisions reads the whole transcript, so it is put off until the last line is in.
 LOOK_DELAY_SECONDS = 60.0
@@ -59,7 +61,8 @@ class _Reader:
 
 
 class MediaImport:
-    def __init__(self, store: Store, detector: VoiceDetector, hear: Hear) -> None:
+    def __init__(self, store: Store, detector: VoiceDetector, hear: Hear, threads: int) -> None:
+        self._threads = threads
         self._store = store
         self._detector = detector
         self._hear = hear
@@ -152,15 +155,16 @@ class MediaImport:
                 file: session.get_one(TrackRow, (seen.meeting_id, imports.track_id(seen, file)))
                 for file in {stretch.file for stretch in ahead}
             }
-        done, heard = [], []
-        for stretch in ahead:
+
+        def hear(stretch: StretchRow) -> list[hearing.Spoken]:
             samples, start = from_pcm(stretch.audio), seen.start + stretch.start
             speech = Speech(start, start + len(samples) / SAMPLE_RATE, samples)
-            track = tracks[stretch.file]
-            heard += [(track, spoken) for spoken in self._hear(track, [speech])]
-            done.append(stretch)
-            if pace.is_over():
-                break
+            return self._hear(tracks[stretch.file], [speech])
+
+        in_time = chain(ahead[:1], takewhile(lambda _: not pace.is_over(), ahead[1:]))
+        results = list(overlapped(hear, in_time, 1 if pace.is_live() else self._threads))
+        done = [stretch for stretch, _ in results]
+        heard = [(tracks[stretch.file], each) for stretch, spoken in results for each in spoken]
         with imports.step(self._store, seen) as (book, row):
             if not done:
                 _finish(book, row)

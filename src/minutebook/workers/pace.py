@@ -32,9 +32,12 @@ class Pace:
             now - self._looked >= _LOOK_SECONDS and self.must_yield()
         )
 
-    def rest(self) -> float:
-        """The wait after a step, so that most live lines find the worker free."""
+    def is_live(self) -> bool:
+        """Whether any meeting is being recorded."""
         live = select(JobRow.subject).filter_by(kind=Kind.TRACK).limit(1)  # due or not
         with self._database.read() as session:
-            is_live = session.scalar(live) is not None
-        return _REST_PER_SECOND * (time.monotonic() - self._began) if is_live else 0.0
+            return session.scalar(live) is not None
+
+    def rest(self) -> float:
+        """The wait after a step, so that most live lines find the worker free."""
+        return _REST_PER_SECOND * (time.monotonic() - self._began) if self.is_live() else 0.0

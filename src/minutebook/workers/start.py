@@ -73,7 +73,7 @@ def _transcription(store: Store, settings: Settings) -> Handler:
         encoder,
         keeps_audio=settings.audio_days > 0,
     )
-    return Transcription(store, VoiceDetector(), listener)
+    return Transcription(store, VoiceDetector(), listener, settings.threads)
 
 
 def _summarization(store: Store, settings: Settings) -> Handler:

@@ -26,11 +26,13 @@ BYTES_PER_SAMPLE = 2
 
 
 class Transcription:
-    def __init__(self, store: Store, detector: VoiceDetector, listener: Listener) -> None:
+    def __init__(
+        self, store: Store, detector: VoiceDetector, listener: Listener, threads: int = 1
+    ) -> None:
         self._store = store
         self._detector = detector
         self._listener = listener
-        self._import = MediaImport(store, detector, listener.hear)
+        self._import = MediaImport(store, detector, listener.hear, threads)
         self._started_at = time.time()
 
     def __call__(self, job: Job) -> float | None:
