@@ -106,11 +106,7 @@ class Server:
         self._left_out += spent
 
     def work(self):
-        while True:
-            with self.database.read() as session:
-                ticket = jobs.next_turn(session, Queue.SUMMARIZATION)
-            if not ticket:
-                return
+        while ticket := jobs.next_turn(self.database, Queue.SUMMARIZATION):
             with self.timing("queue"):
                 self._runner.take_turn(ticket)
 
@@ -212,8 +208,7 @@ class Live:
             self.server.work()
 
     def _follow(self):
-        with self.server.database.read() as session:
-            version = meetings.versions(session, [self.id])[self.id]
+        version = meetings.versions(self.server.database, [self.id])[self.id]
         if version != self._feed.version:
             with self.server.timing("room"):
                 self._feed.read()

@@ -120,13 +120,12 @@ class Desk:
             return session.scalars(select(table).filter_by(meeting_id=self.id)).all()
 
     def claim(self, queue=Queue.TRANSCRIPTION):
+        ticket = jobs.next_turn(self.database, queue)
         with self.database.write() as session:
-            ticket = jobs.next_turn(session, queue)
             return ticket and jobs.claim(session, queue, ticket)
 
     def _run_one(self, queue):
-        with self.database.read() as session:
-            ticket = jobs.next_turn(session, queue)
+        ticket = jobs.next_turn(self.database, queue)
         if ticket:
             Runner(self.store, queue, self.handlers[queue]).take_turn(ticket)
         return ticket

@@ -19,16 +19,21 @@ class DatabaseQueue:
         self._database = database
 
     def consume(self, queue: Queue, take_turn: Callable[[Ticket], None], at_once: int) -> None:
-        for _ in range(at_once - 1):
-            threading.Thread(target=self._poll, args=(queue, take_turn), daemon=True).start()
-        self._poll(queue, take_turn)
+        looking = threading.Lock()  # of the idle threads, one looks
 
-    def _poll(self, queue: Queue, take_turn: Callable[[Ticket], None]) -> None:
-        while True:
-            ticket = None
-            with contextlib.suppress(*UNAVAILABLE), self._database.read() as session:
-                ticket = next_turn(session, queue)
-            if ticket:
+        def work() -> None:
+            while True:
+                with looking:
+                    ticket = self._wait_for_turn(queue)
                 take_turn(ticket)
-            else:
-                time.sleep(POLL_SECONDS[queue])
+
+        for _ in range(at_once - 1):
+            threading.Thread(target=work, daemon=True).start()
+        work()
+
+    def _wait_for_turn(self, queue: Queue) -> Ticket:
+        while True:
+            with contextlib.suppress(*UNAVAILABLE):
+                if ticket := next_turn(self._database, queue):
+                    return ticket
+            time.sleep(POLL_SECONDS[queue])

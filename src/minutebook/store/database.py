@@ -1,7 +1,7 @@
 """Opens the database, brings its tables up to date, and hands out transactions."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import CursorResult, Executable, exc, select
+from sqlalchemy import CursorResult, Executable, Row, exc, select
 from sqlalchemy.orm import Session
 
 from minutebook.errors import InputError
@@ -51,6 +51,11 @@ class Database:
         """Sees one moment of the database, and blocks no one."""
         with self._watched(), Session(self._backend.reader) as session:
             yield session
+
+    def glance(self, query: Executable, /, **parameters: object) -> Sequence[Row[*tuple[Any, ...]]]:
+        """One query with no session or transaction around it, for those who poll."""
+        with self._watched(), self._backend.glancer.connect() as connection:
+            return connection.execute(query, parameters).all()
 
     @contextmanager
     def write(self, *, durable: bool = True) -> Iterator[Session]:

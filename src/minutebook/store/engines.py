@@ -37,6 +37,7 @@ class SQLite:
         self.writer = self.engine.execution_options(synchronous="FULL")  # outlives a power cut
         # All writers share one lock, and waiting for the disk is most of the time that it is held.
         self.scribbler = self.engine.execution_options(synchronous="NORMAL")
+        self.glancer = self.engine.execution_options(lone_query=True)
         event.listen(self.engine, "connect", self._configure)
         event.listen(self.engine, "begin", self._begin)
 
@@ -51,7 +52,10 @@ class SQLite:
         connection.execute("PRAGMA secure_delete = ON")
 
     def _begin(self, connection: Connection) -> None:
-        synchronous = connection.get_execution_options().get("synchronous")
+        options = connection.get_execution_options()
+        if "lone_query" in options:
+            return
+        synchronous = options.get("synchronous")
         if synchronous and connection.info.get("synchronous") != synchronous:
             connection.exec_driver_sql(f"PRAGMA synchronous = {synchronous}")
             connection.info["synchronous"] = synchronous
@@ -68,7 +72,7 @@ class PostgreSQL:
         except (ArgumentError, ValueError):
             raise InputError("database_url: write postgresql://USER:PASSWORD@HOST/NAME") from None
         self.name = url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
-        self.engine = self.writer = self.scribbler = create_engine(
+        self.engine = self.writer = self.scribbler = self.glancer = create_engine(
             url,
             hide_parameters=True,
             pool_pre_ping=True,

@@ -13,7 +13,7 @@ from sqlalchemy import Row, bindparam, delete, select, text, update
 from sqlalchemy.orm import Session, aliased
 
 from minutebook.store.book import Book
-from minutebook.store.database import Ticket, has_broker, note_due, run
+from minutebook.store.database import Database, Ticket, has_broker, note_due, run
 from minutebook.store.tables import JobRow, TurnRow
 
 LEASE_SECONDS = 5.0  # short, as it is how long a killed worker's job lies idle
@@ -142,10 +142,10 @@ def is_live_work_waiting(session: Session, queue: Queue) -> bool:
     return run(session, _LIVE_WORK, in_queue=queue, now=time.time()).first() is not None
 
 
-def next_turn(session: Session, queue: Queue) -> Ticket | None:
+def next_turn(database: Database, queue: Queue) -> Ticket | None:
     """Of the meetings with a job due, the one that was served longest ago."""
-    turn = run(session, _NEXT_TURN, in_queue=queue, now=time.time()).first()
-    return Ticket(*turn) if turn else None
+    turns = database.glance(_NEXT_TURN, in_queue=queue, now=time.time())
+    return Ticket(*turns[0]) if turns else None
 
 
 def sweep(session: Session, queue: Queue) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from minutebook.store import links
 from minutebook.store.book import Book
-from minutebook.store.database import run
+from minutebook.store.database import Database
 from minutebook.store.jobs import Kind, Queue, schedule
 from minutebook.store.minutes import outcomes
 from minutebook.store.tables import MeetingRow, TurnRow
@@ -39,8 +39,8 @@ def create(
     return meeting_id, links.issue(session, meeting_id)
 
 
-def versions(session: Session, meeting_ids: list[str]) -> dict[str, int]:
-    return {row.id: row.version for row in run(session, _VERSIONS, meetings=meeting_ids)}
+def versions(database: Database, meeting_ids: list[str]) -> dict[str, int]:
+    return {row.id: row.version for row in database.glance(_VERSIONS, meetings=meeting_ids)}
 
 
 def want_model(book: Book, model: str) -> None:

@@ -184,15 +184,13 @@ class Rooms:
         """One query for all rooms finds what other processes wrote."""
         while self._rooms:
             with contextlib.suppress(*UNAVAILABLE):  # each room logs it
-                versions = await asyncio.to_thread(self._versions, list(self._rooms))
+                versions = await asyncio.to_thread(
+                    meetings.versions, self._store.database, list(self._rooms)
+                )
                 for meeting_id, room in self._rooms.items():
                     if versions.get(meeting_id, -1) != room.feed.version:
                         room.changed.set()
             await asyncio.sleep(POLL_SECONDS)
-
-    def _versions(self, meeting_ids: list[str]) -> dict[str, int]:
-        with self._store.database.read() as session:
-            return meetings.versions(session, meeting_ids)
 
 
 def as_message(kind: str, fields: Mapping[str, object]) -> str:
