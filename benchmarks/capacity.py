@@ -12,7 +12,14 @@ import statistics
 import tempfile
 import time
 
-from benchmarks.streaming import Sitting, cpu_seconds, hold, resident_gb, spread
+from benchmarks.streaming import (
+    Sitting,
+    cpu_seconds,
+    describe_first_words,
+    hold,
+    resident_gb,
+    spread,
+)
 from benchmarks.talk import Talk
 from tests.support.instance import Instance
 
@@ -49,6 +56,7 @@ def measure(count, seconds):
     spoken = [(turn, each) for each in sittings for turn in each.talk.turns if turn.speech_seconds]
     unheard = sum(not _has_a_line(turn, each.lines.values()) for turn, each in spoken)
     print(f"Turns without a line: {unheard} of {len(spoken)}")
+    print(describe_first_words(sittings))
     lines = [line for each in sittings for line in each.lines.values()]
     worst = 0.0
     for period in range(PERIODS):

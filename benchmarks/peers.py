@@ -71,6 +71,7 @@ def main():
             f"Delay, {len(delays)} turns: {spread(delays)}",
             f"Memory: {run.memory_gb:.2f} GB",
             f"Meetings, by CPU time alone: {os.cpu_count() * talk.seconds / run.cpu_seconds:.1f}",
+            *run.remarks,
             sep="\n  ",
             flush=True,
         )

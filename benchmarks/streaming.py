@@ -10,6 +10,8 @@ import aiohttp
 
 from benchmarks.talk import SPEAKERS
 
+LONG_SECONDS = 3.0
+
 
 @dataclass(frozen=True)
 class Line:
@@ -28,7 +30,7 @@ class Sitting:
     def __init__(self, meeting, talk, *, watched=True):
         self.meeting, self.talk, self._watched = meeting, talk, watched
         self.lines = {}
-        self.interim_at = []
+        self._interim_at = []
         self.shown_delays = []
         self._began = 0.0
 
@@ -44,6 +46,19 @@ class Sitting:
         if page.done():
             page.result()
         page.cancel()
+
+    def first_words(self):
+        """For each long line, from its first word to its first interim text. None if none came."""
+        waits, shown_before = [], {}
+        for line in sorted(self.lines.values(), key=lambda line: line.start):
+            since = max(line.start, shown_before.get(line.speaker, 0.0))
+            shown_before[line.speaker] = line.shown_at
+            if line.end - line.start >= LONG_SECONDS:
+                times = (at for track, at in self._interim_at if track == line.speaker)
+                waits.append(
+                    next((at - line.start for at in times if since < at < line.shown_at), None)
+                )
+        return waits
 
     async def _call(self, method, path, **options):
         url = self.meeting.api + path
@@ -67,7 +82,7 @@ class Sitting:
 
     def _take(self, changes, now):
         self.shown_delays.append(changes["status"]["delay"])
-        self.interim_at += [(each["track"], now) for each in changes["status"]["interim"]]
+        self._interim_at += [(int(each["track"]), now) for each in changes["status"]["interim"]]
         for line in changes["utterances"]:
             self.lines.setdefault(line["id"], as_line(line, now))
 
@@ -98,6 +113,12 @@ def cpu_seconds(processes):
 
 def resident_gb(processes):
     return sum(process.memory_info().rss for process in processes) / 1e9
+
+
+def describe_first_words(sittings):
+    waits = [wait for each in sittings for wait in each.first_words()]
+    had = [wait for wait in waits if wait is not None]
+    return f"First interim words, for {len(had)} of {len(waits)} long lines: {spread(had)}"
 
 
 def spread(delays):

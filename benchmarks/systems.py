@@ -16,7 +16,7 @@ import aiohttp
 import numpy as np
 import psutil
 
-from benchmarks.streaming import Sitting, cpu_seconds, hold, resident_gb
+from benchmarks.streaming import Sitting, cpu_seconds, describe_first_words, hold, resident_gb
 from benchmarks.talk import SPEAKERS
 from minutebook.meeting import SAMPLE_RATE
 from minutebook.model_cache import DEFAULT_MODELS_DIR, ModelCache
@@ -34,6 +34,7 @@ class Run:
     texts: list[tuple[str, float]]  # in the order of the talk, each with when it was shown
     cpu_seconds: float
     memory_gb: float
+    remarks: tuple[str, ...] = ()
 
 
 def minutebook(talk, *, watched):
@@ -50,7 +51,8 @@ def minutebook(talk, *, watched):
         finally:
             server.stop()
     shown = {line_id: line.shown_at for line_id, line in sitting.lines.items()}
-    return Run([(each["text"], shown.get(each["id"])) for each in utterances], cpu, max(memory))
+    texts = [(each["text"], shown.get(each["id"])) for each in utterances]
+    return Run(texts, cpu, max(memory), (describe_first_words([sitting]),) if watched else ())
 
 
 def minuteman_method(talk):
