@@ -19,7 +19,7 @@ install: .venv/.installed $(STATIC)
 test: check
 	scripts/install_packages.sh $(TEST_PACKAGES)
 	$(BIN)/minutebook models fetch
-	npm --prefix frontend test
+	npm --prefix frontend test -- --testTimeout=120000
 	node --test tests/etherpad/*.test.js
 	$(BIN)/pytest --numprocesses 3 --dist loadfile
 

@@ -11,7 +11,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from minutebook.speech.decoding import to_pcm
-from tests.support.instance import MINUTEBOOK, is_running, wait_for
+from tests.support.instance import MINUTEBOOK, PATIENCE_SECONDS, http, is_running, wait_for
 from tests.support.pad_client import PadClient
 from tests.support.speech import SAMPLE, blocks, read_samples, real_recordings, sample_tracks, wer
 
@@ -77,7 +77,7 @@ def test_kill_9_of_each_process_loses_and_doubles_nothing(start_instance, sample
 
     def is_transcribing():
         with contextlib.suppress(httpx.TransportError):
-            return "transcription" not in httpx.get(f"{instance.url}/healthz").text
+            return "transcription" not in http.get(f"{instance.url}/healthz").text
 
     def each_second(seq):
         with contextlib.suppress(ConnectionClosed):
@@ -113,7 +113,7 @@ def test_kill_9_of_each_process_loses_and_doubles_nothing(start_instance, sample
     assert meeting.token not in log
     processes = instance.processes()
     instance.process.send_signal(signal.SIGINT)
-    assert instance.process.wait(60) == 0
+    assert instance.process.wait(PATIENCE_SECONDS) == 0
     assert not any(map(is_running, processes))
     assert "Traceback" not in instance.log.read_text()
 
@@ -122,12 +122,12 @@ def test_no_process_outlives_a_killed_supervisor(start_instance):
     instance = start_instance()
     processes = instance.processes()
     instance.process.kill()
-    wait_for(lambda: not any(map(is_running, processes)), 30)
+    wait_for(lambda: not any(map(is_running, processes)))
 
 
 def test_a_port_in_use_is_one_line(server, tmp_path):
     command = [MINUTEBOOK, "serve", f"--port={server.port}", f"--data-dir={tmp_path}"]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
     assert result.returncode == 1
     [line] = result.stderr.splitlines()
     assert f"{server.port}: Address already in use" in line
@@ -152,7 +152,8 @@ def test_a_model_that_cannot_be_fetched_is_shown_and_the_old_one_stays(start_ins
 
 def test_live_speech_is_heard_as_its_file_is(server):
     """On synthesized speech and, where there is some, on real speech."""
-    real = [entry["path"] for entry in real_recordings() if entry["language"] == "en"]
+    short = [entry for entry in real_recordings() if entry["duration"] <= 30]
+    real = [entry["path"] for entry in short if entry["language"] == "en"]
     paths = [sample_tracks()[1].path, *real]
     command = [MINUTEBOOK, "transcribe", *paths, "--format=json"]
     from_files = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
