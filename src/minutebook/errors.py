@@ -42,6 +42,11 @@ def describe(error: ValidationError) -> str:
     return f"{place}: {cause}" if place else cause
 
 
+def cause_of(error: BaseException | None) -> str:
+    """The first line of a library's error, or its kind if it has no message."""
+    return (str(error).strip() or type(error).__name__).splitlines()[0]
+
+
 @contextmanager
 def naming(file: object) -> Iterator[None]:
     """Puts the file's name before the cause of a fault in reading it."""

@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 SAMPLE_RATE = 16_000
 DEFAULT_WORD_COUNT = 200
 MAX_SPEAKERS = 50
+MAX_AGENDA_ITEMS = 100
 MAX_CARDS = 5000
 MAX_PLACE = 100_000
 WORD_COUNTS = range(20, 2001)

@@ -17,7 +17,7 @@ from typing import Protocol, TypeVar
 
 from filelock import FileLock
 
-from minutebook.errors import ModelError
+from minutebook.errors import ModelError, cause_of
 
 DEFAULT_MODELS_DIR = (
     Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "minutebook" / "models"
@@ -63,7 +63,7 @@ class ModelCache:
                 kind, name, converter, download or _download
             )
         except OSError as error:
-            raise ModelError(f"Cannot prepare {name}: {_first_line(error)}") from error
+            raise ModelError(f"Cannot prepare {name}: {cause_of(error)}") from error
 
     def _build(self, kind: str, name: str, converter: str, download: Download) -> Path:
         local = _local_folder(name)
@@ -149,10 +149,6 @@ def _key(name: str) -> str:
     return f"local--{local.name[:60]}--{hashlib.sha256(repr(weights).encode()).hexdigest()[:12]}"
 
 
-def _first_line(error: Exception) -> str:
-    return (str(error).strip() or type(error).__name__).splitlines()[0]
-
-
 def _download(name: str, folder: Path) -> Path:
     from huggingface_hub import constants, hf_hub_url, model_info
     from huggingface_hub.errors import HfHubHTTPError
@@ -176,7 +172,7 @@ def _download(name: str, folder: Path) -> Path:
         raise ModelError(f"Cannot download {name}: the hub {cause} (HTTP {status})") from error
     # The hub's client lets through the errors of an HTTP library that it does not export.
     except Exception as error:
-        raise ModelError(f"Cannot download {name}: {_first_line(error)}") from error
+        raise ModelError(f"Cannot download {name}: {cause_of(error)}") from error
     return folder
 
 

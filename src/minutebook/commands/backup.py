@@ -10,7 +10,7 @@ from typing import IO
 
 from sqlalchemy import exc
 
-from minutebook.errors import InputError, MinutebookError
+from minutebook.errors import InputError, MinutebookError, cause_of
 from minutebook.settings import Settings
 from minutebook.store.backup import archive
 from minutebook.store.backup.loading import Existing, Loaded, load
@@ -69,7 +69,7 @@ def _explained(path: Path, outcome: str) -> Iterator[None]:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. {outcome}") from None
     except exc.DBAPIError as error:
-        cause = str(error.orig).strip().splitlines()[0]
+        cause = cause_of(error.orig)
         raise InputError(f"{path}: the database failed: {cause}. {outcome}") from None
     except MinutebookError as error:
         raise InputError(f"{path}: {error}. {outcome}") from None

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from minutebook.errors import InputError
+from minutebook.errors import InputError, naming
 from minutebook.formats.writing import FORMATS
 from minutebook.meeting import Meeting
 
@@ -19,10 +19,8 @@ def check_output(format: str) -> None:
 def print_meeting(
     meeting: Meeting, format: str, source: Path, transcript: bool | None = None
 ) -> None:
-    try:
+    with naming(source):
         content = FORMATS[format].export(meeting, transcript)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
     if not FORMATS[format].is_binary and not content.endswith(b"\n"):
         content += b"\n"
     sys.stdout.buffer.write(content)

@@ -53,7 +53,7 @@ def serve(settings: Settings) -> None:
 
 
 def check_port(settings: Settings) -> None:
-    """Here, as gunicorn would bury the cause in a traceback."""
+    """Tries the ports first, as gunicorn would bury the cause in a traceback."""
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     for flag, port in (("--port", settings.port), ("--metrics-port", settings.metrics_port)):
         try:

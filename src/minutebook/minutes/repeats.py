@@ -1,11 +1,10 @@
 """Whether a sentence adds anything to the points before it."""
 
-import re
 from collections.abc import Iterable
 
 from minutebook.minutes.grounding.facts import dates, numbers
 from minutebook.minutes.language.content import terms
-from minutebook.minutes.language.lexicon import lexicon, whole_word
+from minutebook.minutes.language.lexicon import lexicon
 
 SHARED_TERMS = 0.8
 
@@ -21,7 +20,7 @@ def repeats(sentence: str, earlier: Iterable[str], language: str) -> bool:
 
 def is_news(sentence: str, point: str, language: str) -> bool:
     """With another number, date or name, or with a "not", it is news however alike the rest."""
-    denial = re.compile(whole_word(lexicon(language).denials), re.IGNORECASE)
+    denial = lexicon(language).denial
     names = terms(" ".join(word for word in sentence.split() if word.istitle()), language)
     return not (
         names <= terms(point, language)

@@ -51,7 +51,7 @@ def one_line(text: str) -> str:
 
 
 def is_id(text: str) -> bool:
-    """A line without a marker, or the second with one id, goes by a name that is none."""
+    """False for the stand-in ids of a line without a marker, and of a second line with one id."""
     return re.fullmatch(_MARKER, marker(text).encode()) is not None
 
 

@@ -182,8 +182,8 @@ def _trial(run: _Run, term: str, *, is_taught: bool) -> Trial:
     # A name that was heard clearly and sounds different is someone else's: "Jen" beside "Jane".
     is_other = run.confidence >= _SURE_FROM and alike < 1 and not is_taught
     allowance += _IF_A_NAME * (run.is_name and not is_other and not term.islower())
-    # The recognizer cannot score "Siobhan" by its sound. Where it gropes for a name, and a person
-    # has said which name that is, it is not asked.
+    # The recognizer cannot score "Siobhan" by its sound. So where it is unsure of a name, and a
+    # person has said which name that is, the term is taken without a score.
     gropes = run.confidence < _SURE_FROM and (run.is_name or run.after - run.first > 1)
     if is_taught and gropes and alike >= _LEAST_FOR_A_NAME:
         allowance = math.inf

@@ -10,7 +10,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import exc, func, select
 from sqlalchemy.orm import Session
 
-from minutebook.errors import InputError
+from minutebook.errors import InputError, cause_of
 from minutebook.settings import Settings
 from minutebook.store.backlog import parked_jobs
 from minutebook.store.database import migrations
@@ -50,7 +50,7 @@ def look_at(settings: Settings) -> Checkup:
                     )
                 found.parked = parked_jobs(session)
     except exc.DBAPIError as error:
-        raise InputError(f"{backend.name}: {str(error.orig).strip().splitlines()[0]}") from None
+        raise InputError(f"{backend.name}: {cause_of(error.orig)}") from None
     except OSError as error:
         raise InputError(f"{backend.name}: {error.strerror}") from None
     finally:
@@ -67,7 +67,7 @@ def _tables(session: Session) -> Literal["none", "older", "current", "newer"]:
 
 
 def _clock_ahead(session: Session) -> float:
-    """Only as much as the time that the question took cannot explain."""
+    """By how much this clock is ahead of the database's, beyond the query's own duration."""
     before = time.time()
     theirs = float(
         session.execute(select(func.extract("epoch", func.clock_timestamp()))).scalar_one()

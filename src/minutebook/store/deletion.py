@@ -73,7 +73,7 @@ def keep_forgetting(store: Store) -> None:
 
 
 def was_at_rest(session: Session, meeting_id: str) -> bool:
-    """Whether activity is worth a write of its own."""
+    """Whether `active_at` is old enough to be worth a write."""
     active_at = run(session, _ACTIVE_AT, meeting=meeting_id).scalar()
     return time.time() - (active_at or 0.0) > ACTIVITY_GRAIN_SECONDS
 

@@ -35,7 +35,7 @@ _GRANTS = (
 
 @dataclass(frozen=True)
 class Grant:
-    """What a link gives. It is no longer among its meeting's once either has been replaced."""
+    """What a link gives. It lapses when the link is replaced, or a backup is restored over it."""
 
     role: Role
     token_hash: str
@@ -48,6 +48,11 @@ def allows(role: Role, needed: Role) -> bool:
 
 def fingerprint(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def url(meeting_id: str, token: str, query: str = "") -> str:
+    """The token is the fragment, which a browser sends to no server."""
+    return f"/m/{meeting_id}{query}#{token}"
 
 
 def issue(session: Session, meeting_id: str) -> str:
@@ -95,7 +100,7 @@ def held(session: Session, meeting_id: str, token: str) -> dict[Role, str]:
 
 
 def complete(book: Book, owner_token: str) -> dict[Role, str]:
-    """An upgraded meeting has one link at first, as only its holder can seal the others."""
+    """Adds the links that a meeting from before roles lacks: only the owner's token seals them."""
     known = held(book.session, book.meeting.id, owner_token)
     tokens = {role: known.get(role) or _new_token() for role in ROLES}
     _keep(book.session, book.meeting.id, tokens)
@@ -142,9 +147,9 @@ def _keep(session: Session, meeting_id: str, tokens: Mapping[Role, str]) -> None
 
 
 def mask(data: bytes, key: str, token_hash: str) -> bytes:
-    """Seals and unseals. The pad depends on the token that it hides, so none is used for two."""
-    pad = hmac.digest(key.encode(), token_hash.encode(), "sha256")
-    return bytes(one ^ other for one, other in zip(data, pad, strict=True))
+    """Seals and unseals, by XOR. The key stream differs for each token, so none is used twice."""
+    stream = hmac.digest(key.encode(), token_hash.encode(), "sha256")
+    return bytes(one ^ other for one, other in zip(data, stream, strict=True))
 
 
 def _digest(meeting_id: str, token_hash: str) -> str:

@@ -6,7 +6,13 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from minutebook.languages import LANGUAGES
-from minutebook.meeting import DEFAULT_WORD_COUNT, MAX_SPEAKERS, WORD_COUNTS, UtteranceKind
+from minutebook.meeting import (
+    DEFAULT_WORD_COUNT,
+    MAX_AGENDA_ITEMS,
+    MAX_SPEAKERS,
+    WORD_COUNTS,
+    UtteranceKind,
+)
 from minutebook.pads.lines import one_line
 
 ID = r"[A-Za-z0-9_.~-]{1,80}"  # of anything that a path names
@@ -56,7 +62,7 @@ class MeetingChange(Body):
     language: Language | None = None
     word_count: WordCount | None = None
     model: str | None = None
-    agenda: Annotated[list[Name], Field(max_length=100)] | None = None
+    agenda: Annotated[list[Name], Field(max_length=MAX_AGENDA_ITEMS)] | None = None
     speaker_count: Annotated[int, Field(ge=1, le=MAX_SPEAKERS)] | None = None
 
 

@@ -12,13 +12,13 @@ from minutebook.meeting import Term
 from minutebook.pads.document import PAD_NAMES, PadName
 from minutebook.pads.moments import Change
 from minutebook.speech.seeds import LONGEST_TERM
-from minutebook.store import links
 from minutebook.store.pads import moments, recovery
 from minutebook.store.pads.review import review_if_edited
 from minutebook.store.speech import doubts, glossary
 from minutebook.store.tables.corrections import MomentRow
 from minutebook.web.bodies import MAX_SEQ, Body, Name
-from minutebook.web.context import bearer, instance
+from minutebook.web.context import instance
+from minutebook.web.guard import may_edit
 from minutebook.web.operations import operation
 
 MOMENTS_A_PAGE = 100
@@ -126,7 +126,7 @@ def read_doubts(meeting_id: str, body: Lines) -> Doubts:
     """The words of these lines as they were heard, each with whether it is in doubt."""
     review_if_edited(instance().store, meeting_id)
     with instance().store.database.read() as session:
-        is_reader = links.role_of(session, meeting_id, bearer()) not in ("edit", "owner")
+        is_reader = not may_edit(session, meeting_id)
         return {"lines": doubts.heard(session, meeting_id, body.ids, standing_only=is_reader)}
 
 

@@ -4,6 +4,7 @@ import secrets
 from typing import NoReturn
 
 from flask import abort, jsonify, request
+from sqlalchemy.orm import Session
 from werkzeug.exceptions import Forbidden, Unauthorized
 
 from minutebook.meeting import Role
@@ -38,8 +39,13 @@ def check_link() -> None:
             deletion.note_activity(book)
 
 
+def may_edit(session: Session, meeting_id: str) -> bool:
+    role = links.role_of(session, meeting_id, bearer())
+    return role is not None and links.allows(role, "edit")
+
+
 def check_key(given: str) -> None:
-    """An operator may choose a key that could be guessed, so past the limit none is compared."""
+    """Past the limit even the right key is refused, as an operator's own may be easy to guess."""
     keys = instance().limits.keys
     keys.check(_client())
     if not secrets.compare_digest(given.encode(), instance().key.encode()):

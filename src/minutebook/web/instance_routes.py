@@ -4,7 +4,7 @@ from flask import Blueprint, request
 from werkzeug.exceptions import ServiceUnavailable
 
 from minutebook.languages import LANGUAGES
-from minutebook.store import meetings
+from minutebook.store import links, meetings
 from minutebook.store.instance import missing_workers
 from minutebook.web import access, bodies, guard
 from minutebook.web.answers import Readiness, Site, Started
@@ -63,7 +63,7 @@ def start_meeting(body: bodies.NewMeeting) -> Started:
             word_count=body.word_count,
             model=instance().models.names[0],
         )
-    return {"id": meeting_id, "url": f"/m/{meeting_id}#{token}", "token": token}
+    return {"id": meeting_id, "url": links.url(meeting_id, token), "token": token}
 
 
 def admit_starter(key: str) -> None:

@@ -22,7 +22,7 @@ class Client:
 
 
 def client_of(settings: Settings, peer: str | None, forwarded_for: str) -> Client:
-    """Each proxy appends its own peer to X-Forwarded-For. Whatever precedes those is hearsay."""
+    """Each proxy appends its own peer to X-Forwarded-For. A client can forge earlier entries."""
     hops = settings.proxies
     if hops is None:  # we speak no TLS, so an https URL means a proxy
         hops = int((settings.public_url or "").startswith("https:"))

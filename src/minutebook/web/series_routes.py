@@ -5,6 +5,7 @@ from typing import Annotated
 from flask import Blueprint
 from pydantic import Field
 
+from minutebook.store import links
 from minutebook.store.book import find_meeting
 from minutebook.store.history import series
 from minutebook.store.history.lists import PersonalList
@@ -27,7 +28,7 @@ class NextMeeting(bodies.Body):
 def keep(meeting_id: str, body: Secret) -> None:
     """Put this link on the personal list with that secret. A new secret starts a list."""
     mine = PersonalList(body.secret)
-    # Alone, or two tabs could both start the list.
+    # With other writers locked out, or two tabs could both start the list.
     with instance().store.database.alone() as session:
         if not mine.exists(session, lock=True):
             guard.count_list()
@@ -44,4 +45,4 @@ def start_next(meeting_id: str, body: NextMeeting) -> Started:
     new_id, token = series.start_next(
         instance().store, meeting_id, read_whole(meeting_id), bearer(), instance().models.names
     )
-    return {"id": new_id, "url": f"/m/{new_id}#{token}", "token": token}
+    return {"id": new_id, "url": links.url(new_id, token), "token": token}

@@ -70,7 +70,7 @@ def _access(meeting_id: str, tokens: dict[Role, str]) -> Access:
         return {
             "role": next(role for role in links.ROLES if role in tokens),
             "links": [
-                {"role": role, "token": token, "url": f"/m/{meeting_id}#{token}"}
+                {"role": role, "token": token, "url": links.url(meeting_id, token)}
                 for role, token in tokens.items()
             ],
             "edition": meeting.edition,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from minutebook.minutes.grounding.facts import dates, numbers
-from minutebook.minutes.grounding.stance import clauses, ordered_terms
+from minutebook.minutes.grounding.stance import fragments, ordered_terms
 from minutebook.minutes.language.content import content_words
 from minutebook.minutes.language.statements import Statement
 from minutebook.minutes.language.words import WORD, stem
@@ -27,7 +27,7 @@ def misattributes(sentence: str, said: Sequence[Statement]) -> bool:
     """For English. Each name answers for the first thing after it that the sources mention."""
     if not (names := _names(sentence, said)):
         return False
-    spoken = [(index, clause) for index, each in enumerate(said) for clause in clauses(each.text)]
+    spoken = [(index, clause) for index, each in enumerate(said) for clause in fragments(each.text)]
     pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
     speakers = {statement.speaker.lower() for statement in said}
     for mention in pattern.finditer(sentence):
@@ -56,9 +56,9 @@ def misattributes(sentence: str, said: Sequence[Statement]) -> bool:
 
 def misplaces_a_figure(sentence: str, said: Sequence[Statement], language: str) -> bool:
     """Whether a number or a date has moved to something that was said with another."""
-    spoken = [clause for statement in said for clause in clauses(statement.text)]
+    spoken = [clause for statement in said for clause in fragments(statement.text)]
     for figures in (numbers, dates):
-        for clause in clauses(sentence):
+        for clause in fragments(sentence):
             own = set(figures(clause))
             if len(own) != 1:
                 continue

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from minutebook.minutes.language.content import content_words, terms
-from minutebook.minutes.language.lexicon import lexicon, whole_word
+from minutebook.minutes.language.lexicon import lexicon
 from minutebook.minutes.language.statements import Statement
 from minutebook.minutes.language.words import stem
 
 # How many content words a "not" is taken to reach.
 DENIED_TERMS = 3
 
-_CLAUSE_END = re.compile(
+_FRAGMENT_END = re.compile(
     r"[,;.!?](?= |$)|[，、。；]"
     r"| (?=(?:but|because|although|whereas|while|as (?:we|I|they)|so (?:we|I|it|they|the)"
     r"|and (?:we|I|it|you|they|he|she|then|the \w+ (?:is|are|will)|[A-Z]\w+))\b)"
@@ -45,8 +45,9 @@ _LIMIT = re.compile(
 )
 
 
-def clauses(text: str) -> list[str]:
-    return [clause for clause in _CLAUSE_END.split(text.replace("’", "'")) if clause.strip()]
+def fragments(text: str) -> list[str]:
+    """How far a "not" or a figure reaches. Unlike `outcomes.clauses`, every comma ends one."""
+    return [clause for clause in _FRAGMENT_END.split(text.replace("’", "'")) if clause.strip()]
 
 
 def ordered_terms(text: str, language: str) -> list[str]:
@@ -80,7 +81,7 @@ def overstates(sentence: str, said: Sequence[Statement]) -> bool:
     own = terms(sentence, "en")
     main = max(said, key=lambda statement: len(own & terms(statement.text, "en")))
     text = main.text.replace("’", "'")
-    shared = [clause for clause in clauses(text) if own & terms(clause, "en")]
+    shared = [clause for clause in fragments(text) if own & terms(clause, "en")]
     closest = max(shared, key=lambda clause: len(own & terms(clause, "en")), default="")
     if _FUTURE.search(sentence) and _PAST.search(closest) and not _FUTURE.search(source):
         return True
@@ -102,9 +103,9 @@ def _is_refusal(text: str) -> bool:
 
 def _denials(text: str, language: str) -> tuple[list[list[str]], set[str]]:
     """The terms under each denial, and all the others."""
-    denial = re.compile(whole_word(lexicon(language).denials), re.IGNORECASE)
+    denial = lexicon(language).denial
     denials, affirmed = [], set()
-    for clause in clauses(text):
+    for clause in fragments(text):
         before, *after = (ordered_terms(part, language) for part in denial.split(clause))
         affirmed.update(before)
         for part in after:

@@ -1,5 +1,6 @@
 """The words of each language that say nothing by themselves."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,6 +28,10 @@ class Lexicon:
     @cached_property
     def glue_words(self) -> frozenset[str]:
         return frozenset(self.glue.split("|"))
+
+    @cached_property
+    def denial(self) -> re.Pattern[str]:
+        return re.compile(whole_word(self.denials), re.IGNORECASE)
 
 
 # These are taken over into calls in every language.

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from minutebook.errors import cause_of
 from minutebook.minutes.summarizers.checkpoint import NEEDS_FILE, TOKENIZER_FILE, Needs
 
 # T5 has no fixed limit, but was trained on inputs of this length.
@@ -84,7 +85,7 @@ def run(converter: Callable[[Path, Path], None]) -> None:
         converter(Path(sys.argv[1]), Path(sys.argv[2]))
     # The cache shows our last line as the cause, and these libraries raise many kinds of error.
     except Exception as error:
-        sys.exit((str(error).strip() or type(error).__name__).splitlines()[0])
+        sys.exit(cause_of(error))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from minutebook.errors import ModelError
+from minutebook.errors import ModelError, cause_of
 from minutebook.inference.batching import Batcher
 from minutebook.inference.devices import Device, resolve
 from minutebook.minutes.language.words import base_language, sentences
@@ -57,8 +57,7 @@ class Seq2SeqChoice:
             return Seq2Seq(self.name, needs, tokenizer, search)
         # For a damaged file, `tokenizers` raises a bare Exception.
         except Exception as error:
-            cause = (str(error).strip() or type(error).__name__).splitlines()[0]
-            raise ModelError(f"Cannot load {self.name} from {folder}: {cause}") from error
+            raise ModelError(f"Cannot load {self.name} from {folder}: {cause_of(error)}") from error
 
     def _folder(self, cache: ModelCache) -> Path:
         folder = cache.fetch(KIND, self.name, "minutebook.minutes.summarizers.convert_seq2seq")

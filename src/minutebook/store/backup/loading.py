@@ -64,10 +64,11 @@ def load(database: Database, backup: Connection, existing: Existing) -> Loaded:
 
 
 def _set_back(session: Session, backup: Connection, meeting_id: str) -> None:
-    """Its own row stays, and with it what refers to it. Changing that row first takes its lock."""
+    """Updates the meeting's row, as deleting it would cascade to what must outlive a restore."""
     columns = [each for each in MeetingRow.__table__.c if each.name != "id"]
     old = backup.execute(select(*columns).where(MeetingRow.id == meeting_id)).one()
     connection = session.connection()
+    # First, as this takes the meeting's lock.
     connection.execute(update(MeetingRow).filter_by(id=meeting_id).values(old._asdict()))
     for table in deletion.tables_of_meetings():
         if not table.info.get("outlives_restore"):

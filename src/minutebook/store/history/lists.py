@@ -26,8 +26,7 @@ class Listed:
     token: str
 
     def url(self, kind: str, line_id: str) -> str:
-        place = f"?{kind}={line_id}" if line_id else ""
-        return f"/m/{self.id}{place}#{self.token}"
+        return links.url(self.id, self.token, f"?{kind}={line_id}" if line_id else "")
 
 
 class PersonalList:

@@ -112,10 +112,8 @@ def share_done(store: Store, meeting_id: str, action_id: str) -> None:
     for place, thread in thread_of.items():
         if place != here and thread == thread_of[here]:
             with suppress(NotFoundError), store.write(place.meeting_id) as book:
-                row, ticked = (
-                    book.session.get(OutcomeRow, place),
-                    book.session.get(OutcomeRow, here),
-                )
+                row = book.session.get(OutcomeRow, place)
+                ticked = book.session.get(OutcomeRow, here)
                 if row and ticked and (row.status == "done") != (ticked.status == "done"):
                     row.status = ticked.status
                     row.edited |= not row.withdrawn  # freezing would bring a withdrawn one back

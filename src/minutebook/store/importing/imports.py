@@ -38,7 +38,7 @@ def find(session: Session, meeting_id: str) -> ImportRow | None:
 
 
 def track_id(row: ImportRow, file: int) -> str:
-    return f"import:{row.id}:{file}"  # no client can name a track so
+    return f"import:{row.id}:{file}"  # a client's ids hold no colon
 
 
 def is_undated(session: Session, meeting_id: str) -> bool:
@@ -114,7 +114,7 @@ def add_piece(book: Book, import_id: str, file: int, number: int, data: bytes) -
 
 
 def cancel(book: Book, import_id: str) -> None:
-    """One that has ended is only forgotten."""
+    """Of an import that has ended, this removes the report."""
     row = _named(book, import_id)
     if row.state in ENDED:
         book.session.delete(row)
@@ -126,7 +126,7 @@ def cancel(book: Book, import_id: str) -> None:
 
 
 def end(book: Book, row: ImportRow, error: str | None) -> None:
-    """Before its time: by that fault, or with none, by a person's wish."""
+    """Stops an unfinished import. It has failed with that error, or with none, is cancelled."""
     row.error = error
     book.session.execute(delete(ParkedRow).filter_by(meeting_id=row.meeting_id, kind=Kind.MEDIA))
     if row.state == ImportState.ADDING:
@@ -144,7 +144,7 @@ def enter(book: Book, row: ImportRow, state: ImportState) -> None:
 
 @contextmanager
 def step(store: Store, seen: ImportRow) -> Iterator[tuple[Book, ImportRow]]:
-    """The write that follows work on the import as it was `seen`."""
+    """The transaction that commits a step, unless the import has moved on since it was `seen`."""
     with store.write(seen.meeting_id) as book:
         row = find(book.session, seen.meeting_id)
         if row is None or (row.id, row.step) != (seen.id, seen.step):

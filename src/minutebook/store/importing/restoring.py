@@ -14,7 +14,7 @@ from sqlalchemy import select, update
 from minutebook.errors import TooLargeError
 from minutebook.formats.fitting import Taken
 from minutebook.languages import LANGUAGES
-from minutebook.meeting import Action, Decision, Meeting, Point, Utterance
+from minutebook.meeting import MAX_AGENDA_ITEMS, Action, Decision, Meeting, Point, Utterance
 from minutebook.minutes.language.words import base_language
 from minutebook.pads.document import MAX_PAD_BYTES
 from minutebook.pads.lines import marker
@@ -28,7 +28,6 @@ from minutebook.store.tables.media import HELD_BACK, RESTORED
 
 PART_ITEMS = 300
 PART_CHARACTERS = 30_000
-MAX_AGENDA_ITEMS = 100
 # A point is edited while it differs from what the machine wrote, which a file does not say.
 _UNKNOWN_WORDING = "(not in the imported file)"
 
@@ -152,7 +151,7 @@ def _add_outcomes(items: Sequence[Decision | Action], book: Book) -> None:
             number=book.meeting.outcome_count,
             **item.model_dump(),
         )
-        row.written = " ".join(filter(None, (row.text, row.owner, row.due)))
+        row.written = outcomes.wording(row)
         row.edited = item.edited or item.status != "suggested"  # only a person confirms
         book.session.add(row)
 

@@ -29,7 +29,7 @@ def look_again(book: Book) -> None:
 
 
 def hear(book: Book, lines: Sequence[UtteranceRow]) -> None:
-    """Only speech can wait: when it ends, the meeting is finished with a look."""
+    """Recorded talk that settles nothing can wait, as the end of a recording asks for a look."""
     can_wait = base_language(book.meeting.language) == "en" and all(
         line.track_id and not may_settle(line.text) for line in lines
     )
@@ -90,10 +90,13 @@ def rename_owner(book: Book, old: str, new: str) -> None:
         owners = (row.owner or "").split(" and ")
         if old in owners or old == row.owner:
             renamed = " and ".join(new if owner == old else owner for owner in owners)
-            row.owner, row.written = (
-                new if old == row.owner else renamed,
-                row.written.replace(old, new),
-            )
+            row.owner = new if old == row.owner else renamed
+            row.written = row.written.replace(old, new)
+
+
+def wording(outcome: Outcome | OutcomeRow) -> str:
+    """What a later finding is compared with, to tell whether it is the same item."""
+    return one_line(" ".join(filter(None, (outcome.text, outcome.owner, outcome.due))))
 
 
 def _decided(rows: Sequence[OutcomeRow]) -> list[str]:
@@ -113,7 +116,7 @@ def _match(
         for source in row.sources:
             by_source.setdefault((row.kind, source), []).append(row)
     pairs = [
-        (_likeness(row.written, _wording(outcome)), row.is_touched, index, row)
+        (_likeness(row.written, wording(outcome)), row.is_touched, index, row)
         for index, outcome in enumerate(found)
         for row in {
             row for id_ in outcome.sources for row in by_source.get((outcome.kind, id_), [])
@@ -136,18 +139,14 @@ def _is_news(outcome: Outcome, row: OutcomeRow, place: dict[str, int]) -> bool:
     known_until = max(place.get(source, -1) for source in row.sources)
     is_later = any(place[source] > known_until for source in outcome.sources)
     was_dismissed = row.deleted and one_line(outcome.text) == row.text
-    return is_later and not was_dismissed and _wording(outcome) != row.written
+    return is_later and not was_dismissed and wording(outcome) != row.written
 
 
 def _places(utterance_ids: Sequence[str]) -> dict[str, int]:
     return dict(zip(utterance_ids, itertools.count()))
 
 
-def _wording(outcome: Outcome) -> str:
-    return one_line(" ".join(filter(None, (outcome.text, outcome.owner, outcome.due))))
-
-
 def _fill(row: OutcomeRow, outcome: Outcome) -> None:
-    row.text, row.written, row.sources = one_line(outcome.text), _wording(outcome), outcome.sources
+    row.text, row.written, row.sources = one_line(outcome.text), wording(outcome), outcome.sources
     row.owner = outcome.owner and one_line(outcome.owner)
     row.due, row.due_date = outcome.due and one_line(outcome.due), outcome.due_date

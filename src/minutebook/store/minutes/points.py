@@ -148,7 +148,7 @@ def refresh(
     layout: "_Layout | None" = None,
     lines: Mapping[str, Utterance] | None = None,
 ) -> None:
-    """Ask for the point to be written, if it no longer answers to its lines and no one holds it."""
+    """Asks for the point to be written if its lines have changed, unless a person has edited it."""
     if lines is None:
         lines = {line.id: line for line in read_passage(book, drawn_from(point))}
     passage = [lines[id_] for id_ in point.passage if id_ in lines]

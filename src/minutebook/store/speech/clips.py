@@ -12,11 +12,11 @@ from minutebook.speech.clips import Clip, find_part
 from minutebook.speech.recognizer import LONGEST_INPUT_SECONDS
 from minutebook.store.book import Book
 from minutebook.store.database import Database
+from minutebook.store.deletion import DAY_SECONDS
 from minutebook.store.importing.media_shapes import AudioStatus
 from minutebook.store.tables import MeetingRow, UtteranceRow
 from minutebook.store.tables.media import ClipRow
 
-DAY_SECONDS = 86_400
 # A word's times are rough: its sound may begin a little earlier, and ring on.
 _LEAD_SECONDS = 0.15
 _TAIL_SECONDS = 0.25

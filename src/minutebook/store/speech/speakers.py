@@ -46,7 +46,7 @@ def rename(book: Book, old: str, new: str) -> None:
 
 
 def change(book: Book, utterances: Sequence[UtteranceRow], speaker: str | None) -> None:
-    """Settle who said these very lines: they no longer follow their voice."""
+    """Sets the speaker of just these lines. Regrouping the voices then leaves them alone."""
     for utterance in utterances:
         utterance.speaker, utterance.speaker_edited, utterance.voice_number = speaker, True, None
     points.refresh_drawn_from(book, {utterance.id for utterance in utterances})

@@ -19,7 +19,7 @@ def now(meeting: MeetingRow) -> float:
 
 
 def is_recording(book: Book) -> bool:
-    """Or speech that was recorded is still to be transcribed."""
+    """Also true while recorded speech is still to be transcribed."""
     session, meeting_id = book.session, book.meeting.id
     return (
         recording.has_open_track(session, meeting_id)
@@ -40,7 +40,7 @@ def run_past(book: Book, seconds: float) -> None:
 
 
 def fall_back(book: Book) -> None:
-    """Give up the lead that no line needs any more, unless a recorder goes by it."""
+    """Sets the clock back after an import is undone, unless a recorder is using it."""
     if not is_recording(book):
         spare = max(now(book.meeting) - next_start(book), 0.0)
         book.meeting.clock_lead -= min(spare, book.meeting.clock_lead)

@@ -2,10 +2,7 @@
 
 from minutebook.store.tables import cards, corrections, history, links, media, questions, topics
 from minutebook.store.tables.core import (
-    AttendeeRow,
     Base,
-    ChunkRow,
-    JobRow,
     LineRow,
     MeetingRow,
     MemoRow,
@@ -13,16 +10,12 @@ from minutebook.store.tables.core import (
     OutcomeRow,
     PadSnapshotRow,
     PadUpdateRow,
-    ParkedRow,
     PointRow,
     SecretRow,
-    SittingRow,
-    Stage,
-    TrackRow,
-    TurnRow,
     UtteranceRow,
-    WorkerRow,
 )
+from minutebook.store.tables.recording import AttendeeRow, ChunkRow, SittingRow, Stage, TrackRow
+from minutebook.store.tables.work import JobRow, ParkedRow, TurnRow, WorkerRow
 
 __all__ = [
     "AttendeeRow",

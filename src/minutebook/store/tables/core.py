@@ -1,10 +1,9 @@
-"""A meeting, its speech, pads and jobs.
+"""A meeting, its lines and its pads.
 
 Moments are Unix times; `start` and `end` count from the meeting's creation.
 """
 
 from datetime import UTC, date, datetime
-from enum import StrEnum
 from typing import Any, ClassVar
 
 from sqlalchemy import JSON, ColumnElement, Double, ForeignKey, Index, MetaData, Text, case
@@ -61,9 +60,7 @@ class MeetingRow(Base):
     outcome_count: Mapped[int] = mapped_column(default=0)
     agenda: Mapped[list[str]] = mapped_column(default_factory=list)
     speaker_count: Mapped[int | None] = mapped_column(default=None)  # on mixed tracks, if given
-    dated: Mapped[str | None] = mapped_column(
-        default=None
-    )  # its start, as a file or person gave it
+    dated: Mapped[str | None] = mapped_column(default=None)  # its start, if that was given
     # How far imports have put the meeting's clock ahead of the time since its creation.
     clock_lead: Mapped[float] = mapped_column(default=0.0)
     keeps_audio: Mapped[bool] = mapped_column(default=True)
@@ -75,68 +72,6 @@ class MeetingRow(Base):
         if self.dated:
             return datetime.fromisoformat(self.dated)
         return datetime.fromtimestamp(int(self.created_at), UTC).astimezone()
-
-
-class SittingRow(OfMeeting):
-    __tablename__ = "sittings"
-
-    id: Mapped[str] = mapped_column(primary_key=True)
-    recorder: Mapped[str]
-    source: Mapped[str]
-    room: Mapped[str | None]
-    paused: Mapped[bool]
-    seen_at: Mapped[float]
-    stopped: Mapped[bool] = mapped_column(default=False)
-
-
-class TrackRow(OfMeeting):
-    __tablename__ = "tracks"
-
-    id: Mapped[str] = mapped_column(primary_key=True)
-    speaker: Mapped[str | None]
-    sitting_id: Mapped[str | None]
-    seen_at: Mapped[float]
-    mixed: Mapped[bool] = mapped_column(default=False)  # several people may speak on it
-    last_chunk_at: Mapped[float] = mapped_column(default=0.0)
-    end_seq: Mapped[int | None] = mapped_column(default=None)
-    next_seq: Mapped[int] = mapped_column(default=0)
-    segmenter: Mapped[bytes | None] = mapped_column(default=None)
-    # Counts commits by workers, so that only one of two who did the same work commits.
-    step: Mapped[int] = mapped_column(default=0)
-    speaking: Mapped[bool] = mapped_column(default=False)  # an utterance is open
-    interim: Mapped[str] = mapped_column(default="")  # its words so far
-    interim_end: Mapped[float] = mapped_column(default=0.0)
-
-
-class AttendeeRow(OfMeeting):
-    """One stay in the room, from joining to leaving."""
-
-    __tablename__ = "attendees"
-
-    id: Mapped[str] = mapped_column(primary_key=True)
-    name: Mapped[str]
-    joined: Mapped[float]
-    left: Mapped[float | None]
-
-
-class Stage(StrEnum):
-    WAITING = "waiting"
-    RESTING = "resting"  # waiting, but it seems to hold no speech, so it is not late
-    HELD = "held"  # segmented, and part of an utterance that may yet close
-    PARKED = "parked"  # transcribing it kept failing
-    DONE = "done"  # the audio is gone; the row stays, to tell a repeat from a late chunk
-
-
-class ChunkRow(OfMeeting):
-    __tablename__ = "chunks"
-    __table_args__ = (Index("chunks_by_stage", "meeting_id", "stage", "track_id", "seq"),)
-
-    track_id: Mapped[str] = mapped_column(primary_key=True)
-    seq: Mapped[int] = mapped_column(primary_key=True)
-    start: Mapped[float]
-    received_at: Mapped[float]
-    audio: Mapped[bytes]
-    stage: Mapped[str] = mapped_column(default=Stage.WAITING)
 
 
 class LineRow(OfMeeting):
@@ -255,54 +190,6 @@ class PadSnapshotRow(OfMeeting):
 
     version: Mapped[int]
     data: Mapped[bytes]
-
-
-class JobRow(OfMeeting):
-    """Work that is due. It is written with the change that causes it, so none is lost."""
-
-    __tablename__ = "jobs"
-    __table_args__ = (Index("jobs_by_due", "queue", "due_at"),)
-
-    kind: Mapped[str] = mapped_column(primary_key=True)
-    subject: Mapped[str] = mapped_column(primary_key=True)
-    queue: Mapped[str]
-    due_at: Mapped[float]
-    # No one may take it before then: a worker has it, or it is waiting to be retried.
-    held_until: Mapped[float] = mapped_column(default=0.0)
-    claim: Mapped[str | None] = mapped_column(default=None)
-    asked_again: Mapped[bool] = mapped_column(default=False)
-    failures: Mapped[int] = mapped_column(default=0)
-    # Why it is held up: its last failure, or what it is waiting for.
-    notice: Mapped[str | None] = mapped_column(default=None)
-
-
-class TurnRow(OfMeeting):
-    """Meetings take turns in a queue, however many jobs each has."""
-
-    __tablename__ = "turns"
-
-    queue: Mapped[str] = mapped_column(primary_key=True)
-    served_at: Mapped[float] = mapped_column(default=0.0)
-    # Set while a message for this meeting is waiting in the broker.
-    announced_at: Mapped[float | None] = mapped_column(default=None)
-
-
-class ParkedRow(OfMeeting):
-    """A job that kept failing. It waits for a person to ask for another try."""
-
-    __tablename__ = "parked"
-
-    kind: Mapped[str] = mapped_column(primary_key=True)
-    subject: Mapped[str] = mapped_column(primary_key=True)
-    cause: Mapped[str]
-
-
-class WorkerRow(Base):
-    __tablename__ = "workers"
-
-    id: Mapped[str] = mapped_column(primary_key=True)
-    queue: Mapped[str]
-    seen_at: Mapped[float]
 
 
 class SecretRow(Base):

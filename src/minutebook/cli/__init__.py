@@ -1,0 +1,28 @@
+"""The commands' arguments. Each imports its work only when run, so the web process stays light."""
+
+import sys
+
+import typer
+
+from minutebook.cli import files, models, service
+from minutebook.commands.processes import end_with_supervisor
+from minutebook.errors import MinutebookError
+
+app = typer.Typer(
+    help="Live meeting transcripts and minutes. MINUTEBOOK_* variables set whatever flags set.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(service.app)
+app.add_typer(files.app)
+app.add_typer(models.models, name="models")
+app.add_typer(models.torchserve, name="torchserve")
+
+
+def main() -> None:
+    end_with_supervisor()
+    try:
+        app(prog_name="minutebook")
+    except MinutebookError as error:
+        sys.exit(f"minutebook: {error}")
