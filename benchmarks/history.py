@@ -27,6 +27,8 @@ from minutebook.store.tables import OutcomeRow, UtteranceRow
 from minutebook.web.app import create_flask
 
 QUERIES = ("the", "battery", "rubber buttons", "kangaroo", "the and you battery budget")
+# The last is the worst case: many lines hold its words, and none in this order.
+QUERIES += ('"rubber buttons"', '"the the the of of"')
 
 
 def fill(session, transcripts, secret):
