@@ -43,7 +43,7 @@ _FLAGS: dict[str, tuple[Any, str]] = {
     "torchserve_url": (str, "A TorchServe, whose models are offered too."),
     "device": (str, "auto (default), cpu or cuda"),
     "threads": (int, "CPU threads for a model."),
-    "at_once": (int, "Jobs that a worker runs at once. Default: 1, or 8 where they can be batched"),
+    "at_once": (int, "Jobs that a worker runs at once. The default suits its device and threads."),
 }
 
 STORE = ("data_dir", "database_url")

@@ -42,16 +42,24 @@ def test_a_failure_reaches_the_caller():
         list(overlapped(lambda item: 1 / item, [1, 0, 2], 2))
 
 
+def doubling(threads):
+    return SharedSession(open_session(parse_model(DOUBLING).SerializeToString(), threads))
+
+
 @pytest.mark.parametrize("threads", [1, 2, 4])
-def test_runs_at_once_get_their_own_results_and_their_own_errors(threads):
-    session = SharedSession(open_session(parse_model(DOUBLING).SerializeToString(), threads))
+def test_runs_at_once_get_their_own_results(threads):
+    session = doubling(threads)
 
     def double(number):
         return session.run({"x": np.full(2, number, np.float32)})[0].tolist()
 
-    with ThreadPoolExecutor(4) as callers:
+    with ThreadPoolExecutor(6) as callers:
         assert list(callers.map(double, range(200))) == [[2 * n, 2 * n] for n in range(200)]
-    with session._first:  # as if another run were under way
-        assert double(3) == [6, 6]
-        with pytest.raises(Exception, match="invalid dimensions"):
+
+
+def test_a_run_beside_another_gets_its_result_or_its_error():
+    session = doubling(2)
+    with session._first:  # as if the other were under way
+        assert session.run({"x": np.ones(2, np.float32)})[0].tolist() == [2, 2]
+        with pytest.raises(RuntimeError, match="invalid dimensions"):
             session.run({"x": np.zeros(3, np.float32)})

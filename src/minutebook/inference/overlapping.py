@@ -32,25 +32,25 @@ class SharedSession:
     """An ONNX Runtime session that several threads may run at once.
 
     Spreading a run over the session's threads costs a fifth more processor time, which pays only
-    while they would be idle. So a run that finds another under way takes one of them for itself.
+    while they would be idle. So a run that finds another under way takes one of them for itself,
+    and one that finds them all taken waits.
     """
 
     def __init__(self, session: Any) -> None:
         self._session = session
         self._outputs = [output.name for output in session.get_outputs()]
-        threads = session.get_session_options().intra_op_num_threads
-        self._has_pool = threads > 1  # the caller counts as one
+        # The session's pool has one thread fewer, as the caller counts as one.
+        self._turns = threading.Semaphore(session.get_session_options().intra_op_num_threads)
         self._first = threading.Lock()
 
     def run(self, inputs: dict[str, Any]) -> Any:
-        if not self._has_pool:
-            return self._session.run(self._outputs, inputs)
-        if not self._first.acquire(blocking=False):
-            return self._run_in_pool(inputs)
-        try:
-            return self._session.run(self._outputs, inputs)
-        finally:
-            self._first.release()
+        with self._turns:
+            if not self._first.acquire(blocking=False):
+                return self._run_in_pool(inputs)
+            try:
+                return self._session.run(self._outputs, inputs)
+            finally:
+                self._first.release()
 
     def _run_in_pool(self, inputs: dict[str, Any]) -> Any:
         def settle(outputs: Any, future: Future[Any], error: str) -> None:

@@ -50,8 +50,8 @@ def jobs_at_once(queue: Queue, settings: Settings) -> int:
     """A GPU or TorchServe gains from batches."""
     if queue is Queue.TRANSCRIPTION:
         runtime = choose_recognizer(settings.recognizer, settings.whisper, "en").runtime
-        # With one job for each thread, a long utterance holds up no short one, and no core idles.
-        batches, otherwise = resolve(settings.device, runtime) == "cuda", settings.threads
+        # Most steps recognize nothing, and need not wait behind those that do.
+        batches, otherwise = resolve(settings.device, runtime) == "cuda", 2 * settings.threads
     else:
         batches = resolve(settings.device, "CTranslate2") == "cuda" or bool(settings.torchserve_url)
         otherwise = 1

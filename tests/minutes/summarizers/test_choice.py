@@ -70,9 +70,9 @@ def test_a_torchserve_that_is_away_is_one_line_without_its_secrets(tmp_path):
 @pytest.mark.parametrize(
     ("given", "expected"),
     [
-        ({}, [2, 1]),
+        ({}, [4, 1]),
         ({"device": "cuda"}, [8, 8]),
-        ({"torchserve_url": "http://127.0.0.1"}, [2, 8]),
+        ({"torchserve_url": "http://127.0.0.1"}, [4, 8]),
         ({"at_once": 3}, [3, 3]),
     ],
 )
