@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from minutebook.errors import ModelError
+from minutebook.errors import ModelError, cause_of
 from minutebook.minutes.summarizers.checkpoint import TOKENIZER_FILE
 from minutebook.model_cache import ModelCache
 
@@ -35,7 +35,7 @@ class TextModelChoice(ABC, Generic[Loaded]):
             return self._open(folder, threads)
         # For a damaged file, both libraries raise a bare Exception.
         except Exception as error:
-            cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+            cause = cause_of(error)
             raise ModelError(f"Cannot load {self.name} from {folder}: {cause}") from error
 
     @abstractmethod

@@ -12,7 +12,7 @@ from alembic.util import CommandError
 from sqlalchemy import CursorResult, Executable, Row, exc, select
 from sqlalchemy.orm import Session
 
-from minutebook.errors import InputError
+from minutebook.errors import InputError, cause_of
 from minutebook.settings import Settings
 from minutebook.store.engines import PostgreSQL, SQLite
 
@@ -39,7 +39,7 @@ class Database:
         try:
             self._migrate()
         except exc.DatabaseError as error:
-            cause = str(error.orig).strip().splitlines()[0]
+            cause = cause_of(error.orig)
             raise InputError(f"{self._backend.name}: cannot be opened: {cause}") from None
         except CommandError:
             raise InputError(
