@@ -12,6 +12,7 @@ import argparse
 import json
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -35,12 +36,13 @@ def boundaries(meetings, embedder):
     return scores(results)
 
 
-def agenda_filing(meetings, embedder):
+def agenda_filing(meetings, embedder, state):
     """The labelled titles are the agenda. Of the labelled words, the share under their own item."""
     counts = Counter()
     for meeting in meetings:
         agenda = [title for title, _ in meeting.titles]
-        topics = with_topics(Meeting(agenda=agenda, utterances=meeting.lines), embedder).topics
+        given = Meeting(agenda=agenda, utterances=meeting.lines, state=state)
+        topics = with_topics(given, embedder).topics
         owner = owners(topics, places_of(meeting.lines))
         for item, (title, ranges) in enumerate(meeting.titles):
             for at in {at for first, last in ranges for at in range(first, last + 1)} & {*owner}:
@@ -88,6 +90,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("meetings", nargs="+", type=Path)
     parser.add_argument("--agenda", action="store_true", help="score the filing under an agenda")
+    parser.add_argument("--live", action="store_true", help="as if still being recorded")
     parser.add_argument("--cost", action="store_true", help="time a look, early and late")
     parser.add_argument("--untimed", action="store_true", help="leave the lines' times out")
     arguments = parser.parse_args()
@@ -98,7 +101,8 @@ def main():
         parser.error("none of these meetings has topics to score against")
     if arguments.untimed:
         meetings = [without(meeting, "start", "end") for meeting in meetings]
-    measure = cost if arguments.cost else agenda_filing if arguments.agenda else boundaries
+    filing = partial(agenda_filing, state="recording" if arguments.live else "idle")
+    measure = cost if arguments.cost else filing if arguments.agenda else boundaries
     print(json.dumps({"meetings": len(meetings), **measure(meetings, embedder)}))
 
 

@@ -4,7 +4,9 @@ import gzip
 import json
 import random
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 
@@ -25,6 +27,7 @@ class Labelled:
     starts: frozenset[int]
     substarts: frozenset[int] | None = None
     titles: tuple[tuple[str, list[list[int]]], ...] = ()
+    agenda: tuple[str, ...] = ()
 
 
 def read_labelled(path: Path) -> Labelled:
@@ -48,13 +51,46 @@ def read_labelled(path: Path) -> Labelled:
 
 
 def read_written(folder: str) -> list[Labelled]:
-    listed = (FOLDER / "topic_starts.txt").read_text(encoding="utf-8").splitlines()
-    starts = {title: numbers.split() for title, numbers in (line.split(": ") for line in listed)}
-    return [
-        Labelled("written", each.title, each.utterances, frozenset(map(int, starts[each.title])))
-        for each in read_meetings(folder)
-        if each.title in starts
-    ]
+    """Some have titles too, with `-` for talk that no agenda would list."""
+    starts, titles = _listed("topic_starts.txt"), _listed("topic_titles.txt")
+    found = []
+    for each in read_meetings(folder):
+        if each.title in starts:
+            own = [int(number) for number in starts[each.title].split()]
+            ranges = [
+                [[first, stop - 1]] for first, stop in pairwise([0, *own, len(each.utterances)])
+            ]
+            named = (
+                zip(titles[each.title].split("; "), ranges, strict=True)
+                if each.title in titles
+                else ()
+            )
+            found.append(
+                Labelled("written", each.title, each.utterances, frozenset(own), None, tuple(named))
+            )
+    return found
+
+
+def read_with_agendas() -> Iterator[Labelled]:
+    """Invented meetings, in which `@` and an item's title, or `@-`, comes before the talk on it."""
+    text = (FOLDER / "agendas.txt").read_text(encoding="utf-8")
+    for meeting in f"\n{text}".split("\n# ")[1:]:
+        head, *stretches = meeting.strip().split("\n@")
+        name, agenda = head.split(" | ")
+        lines, titles = [], []
+        for title, *said in map(str.splitlines, stretches):
+            titles.append((title, [[len(lines), len(lines) + len(said) - 1]]))
+            for speaker, words in (line.split(": ", 1) for line in said):
+                lines.append(Utterance(id=str(len(lines)), speaker=speaker, text=words))
+        starts = frozenset(ranges[0][0] for _, ranges in titles[1:])
+        yield Labelled(
+            "agendas", name, lines, starts, None, tuple(titles), tuple(agenda.split("; "))
+        )
+
+
+def _listed(name: str) -> dict[str, str]:
+    lines = (FOLDER / name).read_text(encoding="utf-8").splitlines()
+    return dict(line.split(": ") for line in lines)
 
 
 def as_recognized(meeting: Labelled, chance: random.Random) -> Labelled:

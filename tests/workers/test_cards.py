@@ -229,3 +229,22 @@ def test_an_agenda_card_that_was_removed_stays_so_after_an_import(desk):
     exported = desk.json()
     desk.new_meeting()
     assert [card["text"] for card in import_json(desk, exported)["cards"]] == ["Roof"]
+
+
+def test_a_second_import_does_not_double_the_agendas_cards(desk):
+    desk.request("PUT", "/agenda", {"text": "Roof\nGate\nFair\nBins\nHall"})
+    desk.request("PATCH", "/cards/c1", {"text": "Slates", "based_on": "Roof"})
+    desk.request("PUT", "/cards/c2/connections/c3")
+    say(desk, 0, FACT)
+    exported = desk.json()
+    desk.new_meeting()
+    assert import_json(desk, exported)["cards"] == exported["cards"]
+
+    desk.request("PATCH", "/cards/c5", {"removed": True})
+    cards = import_json(desk, exported)["cards"]
+    assert [card["text"] for card in cards] == ["Slates", "Gate", "Fair", "Bins"]
+    assert cards[:3] == exported["cards"][:3]
+
+    desk.request("PATCH", "/cards/c1", {"text": "Tiles", "based_on": "Slates"})
+    kinds = {card["text"]: card["kind"] for card in import_json(desk, exported)["cards"]}
+    assert (kinds["Tiles"], kinds["Slates"]) == ("agenda", "own")

@@ -3,6 +3,7 @@ import pytest
 from minutebook.meeting import Meeting
 from minutebook.store.minutes import topics
 from minutebook.store.tables.topics import TopicMemoRow
+from minutebook.workers import pace
 from minutebook.workers import topics as worker
 from tests.support.importing import import_json
 from tests.support.person import Person
@@ -135,7 +136,7 @@ def test_a_choice_made_during_a_look_is_not_undone_by_it(meeting, monkeypatch):
         return arrange(*arguments)
 
     monkeypatch.setattr(worker, "with_topics", meanwhile)
-    monkeypatch.setattr(worker, "STEP_SECONDS", 0)
+    monkeypatch.setattr(pace, "STEP_SECONDS", 0)
     say(meeting, "Ada: Next item.", *BUDGET)
     assert topic(meeting, "t1")["title"] == "Slates"
     assert filed(meeting)[-1] == ("p3", "t3")

@@ -1,7 +1,6 @@
 """Keeps a meeting's topics, notes and overview in step with its transcript and its points."""
 
 import json
-import time
 from typing import Any
 
 from sqlalchemy import delete, select
@@ -15,31 +14,26 @@ from minutebook.store.minutes import outline, topics
 from minutebook.store.pads.review import review
 from minutebook.store.tables.topics import TopicMemoRow
 from minutebook.workers.models import Models
+from minutebook.workers.steps import Step, StepOverError
 
-# A long import is read in steps, so that live meetings get their turns.
-STEP_SECONDS = 2.0
 _DELETED_AT_ONCE = 500
 
 
-class _StepOverError(Exception):
-    pass
-
-
 class _Remembered(dict[str, Any]):
-    """Ends the step once it has taken long enough, with what it has worked out kept."""
+    """A long import is read in steps, and what each has worked out is kept."""
 
-    def __init__(self, stored: dict[str, Any]) -> None:
+    def __init__(self, stored: dict[str, Any], step: Step) -> None:
         super().__init__(stored)
-        self._until = time.perf_counter() + STEP_SECONDS
+        self._step = step
 
     def __setitem__(self, key: str, value: Any) -> None:
         super().__setitem__(key, value)
-        if time.perf_counter() > self._until:
-            raise _StepOverError
+        self._step.gained()
 
 
 def arrange_topics(store: Store, meeting_id: str, models: Models) -> float | None:
     """The seconds until it should run again, if it should."""
+    step = Step(store.database)
     with store.read(meeting_id) as book:
         meeting, model, seen = views.whole(book), book.meeting.model, outline.fields(book)
         query = select(TopicMemoRow.key, TopicMemoRow.value).filter_by(meeting_id=meeting_id)
@@ -47,10 +41,10 @@ def arrange_topics(store: Store, meeting_id: str, models: Models) -> float | Non
         struck = topics.struck_lines(book)
     # Only a chat model has a part in this, so no other is waited for.
     writer = models.writer_named(model) if model.startswith(PREFIX) else None
-    remembered = _Remembered(stored)
+    remembered = _Remembered(stored, step)
     try:
         arranged = with_topics(meeting, models.embedder, writer, models.judge, remembered, struck)
-    except _StepOverError:
+    except StepOverError:
         arranged = None
     with store.write(meeting_id) as book:
         _remember(book, stored, remembered)

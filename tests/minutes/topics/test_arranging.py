@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from minutebook.errors import ModelError
-from minutebook.meeting import Meeting, Point, Topic
+from minutebook.meeting import Decision, Meeting, Point, Topic
 from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
 from minutebook.minutes.topics.arranging import with_topics
+from minutebook.minutes.topics.phrases import phrases
 from minutebook.minutes.topics.sections import sections
 from tests.support.minutes import passage, real_embedder
 from tests.support.topics import BUDGET, FAIR, MORE_ROOF, ROOF
@@ -96,6 +97,79 @@ def test_what_fits_no_item_opens_a_topic():
     ]
     found = arranged(meeting_of(*said, agenda=["Roof", "Budget"]))
     assert outline(found) == [("Roof", "1-2"), ("Summer fair", "3-5"), ("Budget", "6-8")]
+
+
+def test_an_agenda_that_names_no_subjects_is_followed_in_its_order():
+    said = [
+        "Noor: Hi all, thanks for making time. This is the kickoff for the driver app.",
+        "Noor: We've got sixteen weeks. Four for design, eight to build, and then a month's pilot.",
+        "Noor: The first milestone is a clickable mock-up on the second of February.",
+        "Ben: Can I say, the drivers wear gloves, so I think tiny buttons are no good.",
+        "Kai: We could do most of it by voice.",
+        "Ben: In a diesel van? I doubt it. And half the farms have no signal.",
+        "Noor: Good, let's leave it there. Thanks, everyone, speak on Monday.",
+    ]
+    agenda = ["Opening", "Project plan", "Discussion", "Closing"]
+    opening, plan, discussion, closing = outline(arranged(meeting_of(*said, agenda=agenda)))
+    assert (opening, closing) == (("Opening", "1-1"), ("Closing", "7-7"))
+    # Nothing marks the start of the discussion, so it may be found a line late.
+    assert (plan[1], discussion[1]) in [("2-3", "4-6"), ("2-4", "5-6")]
+
+
+@pytest.mark.parametrize("unreached", ["Car park lighting", "Discussion", "Any other business"])
+def test_an_item_that_was_not_reached_does_not_take_the_goodbyes(unreached):
+    goodbyes = [
+        "Ada: I think we've run out of time, the badminton people are at the door.",
+        "Ben: Is anyone driving past the station? My car's in the garage.",
+    ]
+    found = arranged(meeting_of(*ROOF, *FAIR, *goodbyes, agenda=["Roof", "Fair", unreached]))
+    assert outline(found)[0] == ("Roof", "1-2")
+    assert unreached not in [title for title, *_ in outline(found)]
+
+
+def test_other_business_begins_when_the_chair_asks():
+    asked = ["Ada: Has anyone got anything else before we go?", *BUDGET]
+    found = arranged(meeting_of(*ROOF, *asked, agenda=["Roof", "AOB"]))
+    assert outline(found) == [("Roof", "1-2"), ("AOB", "3-5")]
+
+
+def test_an_item_may_take_more_talk_than_the_search_keeps_in_mind():
+    said = [*ROOF, *MORE_ROOF] * 80 + ["Ada: Item two.", *FAIR]
+    found = arranged(meeting_of(*said, agenda=["Roof", "Fair"], state="recording"))
+    assert outline(found) == [("Roof", "1-320"), ("Fair", "321-323")]
+
+
+def test_the_overview_is_prose_that_ends_with_the_decisions():
+    meeting = meeting_of(
+        *("Ada: Today we need to talk about the roof.", ROOF[0]),
+        "Ben: It would be half of them at most, if they can get there before the others do.",
+        *("Ada: Next item, the summer fair.", *FAIR),
+    )
+    meeting.points[1].text = "Half of them would get there."
+    meeting.points[2].text = f"Cora: “{meeting.points[2].text}”"
+    del meeting.points[3]
+    meeting.decisions = [
+        Decision(id="d1", text="Accept the Oakline quote", sources=["3"]),
+        Decision(id="d2", text="Ben recruits twenty volunteers", sources=["6"]),
+    ]
+    assert arranged(meeting).overview == (
+        f"The topics were Roof and Summer fair. {ROOF[0][5:]} Cora said, “{FAIR[0][6:]}”"
+        " Suggested decisions: accept the Oakline quote; Ben recruits twenty volunteers."
+    )
+
+
+@pytest.mark.parametrize(
+    ("said", "phrase"),
+    [
+        ("The backlog's crept up.", "backlog"),
+        ("I will move the books upstairs.", "books"),
+        ("The online orders pile up.", "online orders"),
+        ("We need a proper dishwasher.", "dishwasher"),
+        ("We replaced the payments gateway.", "payments gateway"),
+    ],
+)
+def test_a_phrase_for_a_title_does_not_run_on(said, phrase):
+    assert list(phrases([said], "en")) == [phrase]
 
 
 def test_another_language_is_followed_by_its_words():

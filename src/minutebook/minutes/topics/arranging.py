@@ -22,7 +22,7 @@ from minutebook.minutes.topics.sections import owners, places_of, sections
 from minutebook.minutes.topics.turns import Break, Turn, cut_turns
 
 # Raise it when the weights or the rules change, so that nothing stale is remembered.
-MEMO_VERSION = "3"
+MEMO_VERSION = "4"
 QUOTED_FROM_LINES = 100
 
 
@@ -82,7 +82,8 @@ class _Arrangement:
         old, wanted = meeting.topics, keeping.wanted_ids(meeting)
         kept, choices = keeping.starts_of(old, places), keeping.choices_of(meeting, places)
         forced = {place for place in (*kept, *choices) if place < len(lines)}
-        turns = cut_turns(lines, forced, self.sentences.meanings) if lines else []
+        has_agenda, meanings = bool(meeting.agenda), self.sentences.meanings
+        turns = cut_turns(lines, forced, meanings, has_agenda=has_agenda) if lines else []
         settled = self._settled(turns, kept, choices)
         groups = _in_order(self._group(turns, Break.TOPIC, old, settled, wanted))
         below = {group: self._subgroups(group) for group in groups}
@@ -122,7 +123,8 @@ class _Arrangement:
         known = [t for t in old if t.origin != "talk" or t.id in chosen or keeping.is_touched(t)]
         others = [topic for topic in old if all(topic is not each for each in known)]
         speakers = {lines[place].speaker or "" for turn in turns for place in turn.places}
-        groups = Grouper(turns, level, speakers, self.sentences.meanings).groups(known, settled)
+        grouper = Grouper(turns, level, speakers, self.sentences.meanings)
+        groups = grouper.groups(known, settled, is_over=self.meeting.state != "recording")
         keeping.inherit(groups, others, places)
         ids = {group.topic.id for group in groups}
         groups += [Group(topic) for topic in others if topic.id in wanted - ids]

@@ -9,7 +9,8 @@ from functools import cached_property
 from minutebook.meeting import Topic
 from minutebook.minutes.embedding import Vectors
 from minutebook.minutes.topics import titles
-from minutebook.minutes.topics.following import follow, named_topic
+from minutebook.minutes.topics.evidence import named_topic
+from minutebook.minutes.topics.following import follow
 from minutebook.minutes.topics.meaning import Meanings, title_terms
 from minutebook.minutes.topics.turns import Break, Turn, centre
 
@@ -41,14 +42,17 @@ class Grouper:
     speakers: Collection[str]
     meanings: Meanings
 
-    def groups(self, known: Sequence[Topic], chosen: Mapping[int, str]) -> list[Group]:
+    def groups(
+        self, known: Sequence[Topic], chosen: Mapping[int, str], *, is_over: bool
+    ) -> list[Group]:
         """A group for each known topic, then the new ones. `chosen` settles some turns' topics."""
         groups = [Group(topic) for topic in known]
         by_id = {group.topic.id: group for group in groups}
         agenda = [group for group in groups if group.topic.origin == "agenda"]
         index_of = {group.topic.id: index for index, group in enumerate(agenda)}
         settled = {at: index_of.get(topic_id) for at, topic_id in chosen.items()}
-        items = follow(self.turns, [group.topic for group in agenda], settled, self.meanings)
+        listed = [group.topic for group in agenda]
+        items = follow(self.turns, listed, settled, self.meanings, is_over=is_over)
         last = None
         for first, stop in self._stretches(items, chosen):
             item, turns = items[first], self.turns[first:stop]
@@ -119,11 +123,11 @@ class Grouper:
         frames = self.level == Break.TOPIC and self.meanings.is_english
         ends = {"first": first == 0, "last": stop == len(self.turns)}
         return (
-            (titles.frame_title(turns, **ends) if frames else "")
+            (titles.frame_title(turns, self.meanings, **ends) if frames else "")
             or titles.title(
                 turns, self.turns[:first], taken[-AVOIDED_TITLES:], self.speakers, self.meanings
             )
-            or ("Opening" if frames and first == 0 else "")
+            or (titles.OPENING if frames and first == 0 else "")
         )
 
     def _spoken_of(self, subject: str, groups: Sequence[Group]) -> Group | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from minutebook.meeting import Meeting, Topic
-from minutebook.minutes.topics.following import named_topic
+from minutebook.minutes.topics.evidence import named_topic
 from minutebook.minutes.topics.grouping import Group
 from minutebook.minutes.topics.sections import Places, spans
 from minutebook.minutes.topics.turns import Break, Turn

@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from minutebook.meeting import Decision, Point, Utterance
+from minutebook.minutes.cards import leaning
 from minutebook.minutes.embedding import Vectors
 from minutebook.minutes.grounding.facts import dates, numbers
 from minutebook.minutes.language.content import terms
@@ -27,9 +28,13 @@ SUBTOPIC_WORDS = 40
 TOPIC_WORDS = 60
 SAME_SENTENCE = 0.8
 SAME_OF_ONE_LINE = 0.55
-QUOTATION_MERIT = 0.7
+QUOTATION_MERIT, LEANING_MERIT = 0.7, 0.5
 LEAST_QUOTED_WEIGHT = 0.9
 
+_GOES_ON = re.compile(
+    r"^The (?:first|second|other|former|latter) (?:is|was|can|will|would|two|three)\b"
+    r"|\b(?:that (?:way|up|out|off)|do(?:ing)? (?:so|the same))\b"
+)
 _DECISIONS = {"confirmed": ("Decided: ", 1.8), "suggested": ("Suggested decision: ", 1.0)}
 
 
@@ -41,6 +46,9 @@ class Sentence:
     merit: float
     vector: Vectors
     words: int
+    leans: bool
+    """On what was said before it, as "Half of them ring" does."""
+    decision: Decision | None = None
 
 
 @dataclass(frozen=True)
@@ -78,13 +86,18 @@ class Sentences:
 
     def make(self, text: str, sources: list[str], merit: float = 1.0) -> Sentence:
         text = f"{text}." if text[-1:].isalnum() or text.endswith(")") else text
-        words, exact = self.meanings.memo.get(
+        words, exact, leans = self.meanings.memo.get(
             ("sentence", text),
-            lambda: [length(text), bool(numbers(text) or dates(text))],
+            lambda: [length(text), bool(numbers(text) or dates(text)), self._leans(text)],
         )
         merit *= (QUOTATION_MERIT if "“" in text else 1) * (1.15 if exact else 1)
+        merit *= LEANING_MERIT if leans else 1
         place, vector = self.places[sources[0]], self.meanings.of(text)
-        return Sentence(text, sources, place, merit, vector, words)
+        return Sentence(text, sources, place, merit, vector, words, bool(leans))
+
+    def _leans(self, text: str) -> bool:
+        said = text.partition("“")[2] or text
+        return self.meanings.is_english and bool(leaning.leans(said) or _GOES_ON.search(said))
 
     def of(self, item: Point | Decision) -> list[Sentence]:
         """None for an item that cites no line."""
@@ -94,7 +107,7 @@ class Sentences:
         if isinstance(item, Decision):
             lead, merit = _DECISIONS[item.status]
             text = lead + item.text if self.meanings.is_english else item.text
-            return [self.make(text, [line.id for line in cited], merit)]
+            return [replace(self.make(text, [line.id for line in cited], merit), decision=item)]
         parts = self.meanings.memo.get(
             ("point", item.text, [(line.id, line.text) for line in cited]),
             lambda: list(_cited_apart(item.text, cited, self.meanings.language)),

@@ -1,51 +1,95 @@
-"""The overview: the topics' notes merged into one, each sentence after its topic's title."""
+"""The overview: what the meeting covered, then the topics' notes merged, then what was decided."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
+from minutebook.minutes.outcomes.vocabulary import GRAMMAR, VERBS
 from minutebook.minutes.topics.chatting import Wording
 from minutebook.minutes.topics.grouping import Group
-from minutebook.minutes.topics.notes import Note, length, merge
+from minutebook.minutes.topics.item_kinds import Kind, kind_of
+from minutebook.minutes.topics.notes import Note, Sentence, length, merge
 
 MOST_WORDS = 120
-# Some words go to the titles; more, if there are topics that no sentence is about.
-ROOMS = (105, 72)
+MOST_TITLE_WORDS = 40
+
+_QUOTED = re.compile(r"(^|” )([^“”:]{1,60}): “")
+# For one decision, and for several.
+_DECISIONS = {
+    "confirmed": ("Decided", "Decided"),
+    "suggested": ("Suggested decision", "Suggested decisions"),
+}
 
 
 def overview(notes: Mapping[Group, Note], wording: Wording) -> tuple[str, list[str]]:
     """Its text and its sources."""
+    meanings = wording.sentences.meanings
     notes = {group: note for group, note in notes.items() if note.sentences}
-    for room in ROOMS:
-        merged = merge(list(notes.values()), room)
-        if len(_left_out(notes, merged)) < 2:
-            break
+    subjects = [g for g in notes if kind_of(g.topic.title, meanings.language)[0] != Kind.ROUTINE]
+    named = _spread(subjects, MOST_TITLE_WORDS)
+    titles = [group.topic.title for group in named]
+    lead = _lead(titles, english=meanings.is_english, whole=len(named) == len(subjects))
+    room = MOST_WORDS - length(lead)
+    merged = merge(_telling(notes, subjects), room)
     offered = [sentence for note in notes.values() for sentence in note.sentences]
     _, merged = wording.reword(merged, offered, room)
-    while length(text := _titled(merged, notes)) > MOST_WORDS:
+
+    def written(note: Note) -> str:
+        body = " ".join(_prose(note.sentences)) if meanings.is_english else note.text
+        return f"{lead} {body}".strip()
+
+    while length(written(merged)) > MOST_WORDS:
         weakest = min(merged.sentences, key=lambda sentence: sentence.merit)
         merged = Note([each for each in merged.sentences if each is not weakest], merged.parts)
-    lead = "Also discussed:" if wording.sentences.meanings.is_english else "+"
-    named = _spread(_left_out(notes, merged), MOST_WORDS - length(f"{text} {lead}"))
-    if named:
-        text = f"{text} {lead} {'; '.join(group.topic.title for group in named)}.".lstrip()
-    return text, merged.sources + [notes[group].sources[0] for group in named]
-
-
-def _left_out(notes: Mapping[Group, Note], merged: Note) -> list[Group]:
     cited = set(merged.sources)
-    return [
-        group for group, note in notes.items() if group.turns and cited.isdisjoint(note.sources)
+    only_named = [notes[g].sources[0] for g in named if cited.isdisjoint(notes[g].sources)]
+    return written(merged), list(dict.fromkeys(merged.sources + only_named))
+
+
+def _telling(notes: Mapping[Group, Note], subjects: Sequence[Group]) -> list[Note]:
+    """Without quoted formalities, or what is unclear away from its heading, unless that is all."""
+
+    def tells(sentence: Sentence, group: Group) -> bool:
+        is_business = group in subjects or group.topic.edited or "“" not in sentence.text
+        return bool(sentence.decision) or (is_business and not sentence.leans)
+
+    found = [
+        Note([sentence for sentence in note.sentences if tells(sentence, group)], note.parts)
+        for group, note in notes.items()
     ]
+    return found if any(note.sentences for note in found) else list(notes.values())
 
 
-def _titled(merged: Note, notes: Mapping[Group, Note]) -> str:
-    """A chat model's own sentences are in no topic's note, and need no title."""
-    left, parts = list(merged.sentences), []
-    for group, note in notes.items() if len(notes) > 1 else ():
-        if own := [sentence for sentence in left if sentence in note.sentences]:
-            parts += [f"{group.topic.title}:", *(sentence.text for sentence in own)]
-            left = [sentence for sentence in left if sentence not in own]
-    return " ".join([*(sentence.text for sentence in left), *parts])
+def _lead(titles: Sequence[str], *, english: bool, whole: bool) -> str:
+    if not titles:
+        return ""
+    if not english:
+        return f"{'; '.join(titles)}{'.' if whole else '; …'}"
+    *others, last = titles
+    if whole and not others:
+        return f"The topic was {last.rstrip('.')}."
+    if any(re.search(r",| and ", title) for title in titles):
+        listed = "; ".join(titles)
+    else:
+        listed = " and ".join(filter(None, (", ".join(others), last)))
+    return f"{'The topics were' if whole else 'Among the topics were'} {listed.rstrip('.')}."
+
+
+def _prose(said: Sequence[Sentence]) -> Iterator[str]:
+    """In English."""
+    yield from (_QUOTED.sub(r"\1\2 said, “", each.text) for each in said if not each.decision)
+    decisions = [each.decision for each in said if each.decision]
+    for status, leads in _DECISIONS.items():
+        if texts := [_continued(each.text) for each in decisions if each.status == status]:
+            yield f"{leads[len(texts) > 1]}: {'; '.join(texts)}."
+
+
+def _continued(text: str) -> str:
+    """As a part of a sentence. A word that may be a name keeps its capital."""
+    text = text.strip().removesuffix(".")
+    first = text.partition(" ")[0].lower()
+    is_plain = (first in VERBS or first in GRAMMAR) and first not in ("i", "will", "may", "mark")
+    return text[:1].lower() + text[1:] if is_plain and text[1:2].islower() else text
 
 
 def _spread(groups: Sequence[Group], room: int) -> list[Group]:

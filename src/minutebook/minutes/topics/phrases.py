@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from minutebook.minutes.language.content import content_words
 from minutebook.minutes.language.lexicon import lexicon
@@ -26,9 +27,16 @@ _GENERAL = NO_HEAD | word_set(
     possible important nice easy able real main kay mean know guess suppose means decision decisions
     option options possibility aspect beginning situation job work use need help try goal result
     list name word words view respect opinion comment comments thought thoughts euro
-    blah hundred thousand million left hiya bunch whatever actual whole basics reasons cases"""
+    blah hundred thousand million left hiya bunch whatever actual whole basics reasons cases
+    says opening closing"""
 )
+_TRAILING = word_set("alone almost upstairs downstairs abroad indoors outdoors overall together")
+_OPENS_A_COMPOUND = word_set("sales sports accounts payments operations arts news savings awards")
 _WEAK_OPENERS = (_GENERAL - {"business", "user"}) | GRAMMAR | OTHER_VERBS | REACTIONS
+_WEAK_OPENERS |= word_set("own whose proper quick usual lovely particular")
+_TODAY = re.compile(
+    r"(?:(?:so|okay),? )?(?:today|tonight|this (?:morning|afternoon|evening)),? ", re.I
+)
 _UNSPACED_WORD = re.compile(rf"(?:(?![\u3041-\u309f])[{UNSPACED}]){{2,}}")
 _CLAUSE = re.compile(r"[^,.;:!?。、，！？]+")
 
@@ -50,7 +58,8 @@ def named_subject(text: str, announced: Announcement | None, language: str) -> s
         return ""
     said = sentences(text, language)[:3]
     for at, sentence in enumerate(said):
-        lead = ANNOUNCES.match(sentence)
+        today = _TODAY.match(sentence)
+        lead = ANNOUNCES.match(sentence, today.end() if today else 0)
         rest = sentence[lead.end() :] if lead else re.sub(r"(?i)^(?:now|so|okay),? ", "", sentence)
         if (lead or at + 1 < len(said)) and (found := _subject(rest, language, whole=not lead)):
             return found
@@ -68,6 +77,7 @@ def _subject(text: str, language: str, *, whole: bool) -> str:
     if re.match(r"(?i)any other business|aob\b", text):
         return "any other business"
     name, rest = opening_phrase(text)
+    name = " ".join(word for word in name.split() if word not in _TRAILING)
     if re.fullmatch(r"(?:for|of|and|on|with) (?:[\w'-]+ ?){1,3}", rest) and _is_telling(rest):
         name, rest = f"{name} {rest}", ""
     if not _is_telling(name) or (whole and (rest or name.lower() in REACTIONS)):
@@ -82,7 +92,11 @@ def _is_telling(phrase: str) -> bool:
 
 def _english(sentence: str) -> Iterator[tuple[str, float]]:
     for noun in nouns(sentence, _NOBODY):
-        said = noun.phrase.removeprefix("the ").split()[-MOST_WORDS:]
+        said = _without_verb(noun.phrase.removeprefix("the ").split(), sentence)[-MOST_WORDS:]
+        # A false start: "the eva evaluation".
+        said = [
+            w for w, after in zip_longest(said, said[1:], fillvalue="") if not after.startswith(w)
+        ]
         while len(said) > 1 and (said[0].lower() in _WEAK_OPENERS or len(said[0]) < 2):
             del said[0]
         if (
@@ -91,6 +105,18 @@ def _english(sentence: str) -> Iterator[tuple[str, float]]:
             and not re.search(r"'|[^e]ed$", said[-1][1:])
         ):
             yield " ".join(said), 0.6 + noun.prominence / 2
+
+
+def _without_verb(said: list[str], sentence: str) -> list[str]:
+    """A phrase may have run on into its clause: "the orders pile up", "Ana chases the bank"."""
+    for at, word in enumerate(said[:-1]):
+        if re.search(r"[^\Wsui]s$", word) and word.islower() and word not in _OPENS_A_COMPOUND:
+            return said[: at + 1]
+        if word.endswith("'s") and re.search(r"(?:[ep]t|ed|en|ing)$", said[-1]) and word.islower():
+            return [*said[:at], word.removesuffix("'s")]
+    has_object = re.search(rf"{re.escape(' '.join(said))} (?:the|an?|up|out)\b", sentence)
+    runs_on = said[-1] in _TRAILING or (has_object and said[-1].endswith("s"))
+    return said[:-1] if runs_on and len(said) > 1 else said
 
 
 def _other(sentence: str, language: str) -> Iterator[tuple[str, float]]:

@@ -1,5 +1,6 @@
 """Cuts the talk into turns: a few lines each, never across a place where the subject may change."""
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,16 +19,21 @@ from minutebook.minutes.language.content import terms
 from minutebook.minutes.topics import boundaries
 from minutebook.minutes.topics.announcements import Announcement, announcement
 from minutebook.minutes.topics.meaning import Meanings, unit, unpacked
+from minutebook.minutes.topics.parting import parting_from
 from minutebook.minutes.topics.phrases import named_subject, phrases
-from minutebook.minutes.topics.signs import OPENING_WORDS, measured
+from minutebook.minutes.topics.signs import OPENING_WORDS, Floats, measured
 
 BLOCK_LINES = 128
 TURN_WORDS = 50
+# In a short meeting, an item of the agenda may take only a line or two.
+BRISK_MEETING_WORDS, BRISK_TURN_WORDS = 1200, 6
 FAINT_PROBABILITY, FAINT_WORDS = 0.07, 20
 # At a weaker break, a topic still begins if the turns on either side are less alike than this.
 # The meaning of loose talk, with fewer terms to a word, is less sure.
 UNRELATED, UNRELATED_IF_LOOSE, LOOSE = 0.2, 0.1, 0.38
 COMPARED_TURNS, COMPARED_TERMS = 2, 10
+
+_TASK = re.compile(r"\b(?:I(?:['’]ll| will)|(?:can|could) you|you(?:['’]ll| will) be)\b", re.I)
 
 
 class Break(IntEnum):
@@ -47,16 +53,24 @@ class Turn:
     terms: Mapping[str, int]
     phrases: Mapping[str, float]
     """Those that could be a title, each with how prominent it is."""
+    tasks: float
+    """If it opens with someone taking on a task, or being asked to, the share of such lines."""
     subject: str
     """What its first line gives as the subject, if anything."""
     opens: Break
+    chance: float
+    """That a topic begins with it, by the network alone."""
     announced: Announcement | None
+    is_parting: bool
 
 
-def cut_turns(lines: Sequence[Utterance], forced: set[int], meanings: Meanings) -> list[Turn]:
+def cut_turns(
+    lines: Sequence[Utterance], forced: set[int], meanings: Meanings, *, has_agenda: bool = False
+) -> list[Turn]:
     """A topic may begin at each of the `forced` places, whatever is said there."""
     blocks = list(_blocks(lines, meanings))
     lengths = [length for block in blocks for length in block["lengths"]]
+    chances = np.concatenate([block["probabilities"] for block in blocks]).astype(np.float32)
     announced = {
         number * BLOCK_LINES + at: Announcement(*fields)
         for number, block in enumerate(blocks)
@@ -64,32 +78,45 @@ def cut_turns(lines: Sequence[Utterance], forced: set[int], meanings: Meanings) 
     }
     forced = forced | {0} | {at for at, said in announced.items() if not said.returns}
     breaks = dict.fromkeys(announced, Break.NONE) | _breaks(
-        blocks, lengths, forced, meanings.language
+        chances, lengths, forced, meanings.language
     )
-    starts, said = [], 0
-    for at, line in enumerate(lines):
-        spoke_on = at and line.speaker and line.speaker == lines[at - 1].speaker
-        if at in breaks or said >= TURN_WORDS * (2 if spoke_on else 1):
-            starts.append(at)
-            said = 0
-        said += lengths[at]
-    turns = []
-    for first, stop in pairwise([*starts, len(lines)]):
-        read = _read(lines[first:stop], announced.get(first), meanings)
-        turns.append(
-            Turn(
+
+    parting = parting_from(lines, lengths) if meanings.is_english else len(lines)
+    if parting < len(lines):
+        breaks.setdefault(parting, Break.FAINT)
+
+    def cut(opens: Mapping[int, Break], words: int) -> Iterator[Turn]:
+        starts, said = [], 0
+        for at, line in enumerate(lines):
+            spoke_on = at and line.speaker and line.speaker == lines[at - 1].speaker
+            if at in opens or said >= words * (2 if spoke_on else 1):
+                starts.append(at)
+                said = 0
+            said += lengths[at]
+        for first, stop in pairwise([*starts, len(lines)]):
+            read = _read(lines[first:stop], announced.get(first), meanings)
+            yield Turn(
                 range(first, stop),
                 zlib.crc32(read["vector"].encode()),
                 sum(lengths[first:stop]),
                 unpacked(read["vector"]),
                 read["terms"],
                 read["phrases"],
+                read["tasks"],
                 read["subject"],
-                breaks.get(first, Break.NONE),
+                opens.get(first, Break.NONE),
+                float(chances[first, 0]),
                 announced.get(first),
+                first >= parting,
             )
-        )
-    return list(_parted(turns)) if meanings.is_english else turns
+
+    turns = list(cut(breaks, TURN_WORDS))
+    if meanings.is_english:
+        turns = list(_parted(turns))
+    if has_agenda and sum(lengths) <= BRISK_MEETING_WORDS:
+        opens = {turn.places.start: turn.opens for turn in turns if turn.places.start in breaks}
+        turns = list(cut(opens, BRISK_TURN_WORDS))
+    return turns
 
 
 def centre(turns: Sequence[Turn]) -> Vectors:
@@ -138,10 +165,7 @@ def _read_block(
     }
 
 
-def _breaks(
-    blocks: list[dict[str, Any]], lengths: list[int], forced: set[int], language: str
-) -> dict[int, Break]:
-    found = np.concatenate([block["probabilities"] for block in blocks]).astype(np.float32)
+def _breaks(found: Floats, lengths: list[int], forced: set[int], language: str) -> dict[int, Break]:
     breaks = dict.fromkeys(forced, Break.TOPIC)
     least = boundaries.threshold(language)
     for column, strength in enumerate((Break.TOPIC, Break.SUBTOPIC)):
@@ -165,10 +189,12 @@ def _read(
         texts = [clean(line.text, language) for line in lines]
         found = [terms(text, language) for text in texts]
         spoken = " ".join(text for text, own in zip(texts, found, strict=True) if own)
+        tasks = [bool(_TASK.search(text)) for text in texts]
         return {
             "vector": meanings.packed(spoken),
             "terms": Counter(term for own in found for term in sorted(own)),
             "phrases": phrases(texts, language),
+            "tasks": tasks[0] * sum(tasks) / max(1, sum(map(bool, found))),
             "subject": named_subject(texts[0], announced, language),
         }
 

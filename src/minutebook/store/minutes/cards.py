@@ -137,15 +137,12 @@ def restore(book: Book, meeting: Meeting) -> None:
     if not has_room(book, len(meeting.cards)):
         raise TooLargeError(_FULL)
     known = all_cards(book)
-    # The agenda may have been set a moment ago, and the file's cards for it are the better ones.
-    items = {card.text for card in meeting.cards if card.kind == "agenda"}
-    for row in known:
-        if row.kind == "agenda" and row.text in items and row.x is None and not row.edited:
-            row.withdrawn, row.written = True, ""
     cards = [card for card in meeting.cards if one_line(card.text)]
     ids = list(_restored_ids(cards, {row.id for row in known}))
-    new_id = {card.id: card_id for card, card_id in reversed(list(zip(cards, ids, strict=True)))}
+    items = {card.text for card in cards if card.kind == "agenda"}
     unclaimed = [item for item in map(one_line, meeting.agenda) if item not in items]
+    listed = {row.written: row for row in known if row.kind == "agenda"}
+    rows = []
     for number, (card, card_id) in enumerate(zip(cards, ids, strict=True), _last_number(book) + 1):
         row = CardRow(meeting_id=book.meeting.id, id=card_id, kind=card.kind, number=number)
         row.text = row.written = one_line(card.text)
@@ -153,14 +150,38 @@ def restore(book: Book, meeting: Meeting) -> None:
             row.written = next(iter(get_close_matches(row.text, unclaimed, 1, 0)), row.text)
         row.sources, row.edited, row.quotation = card.sources, card.edited, card.quotation
         row.x, row.y = (card.place.x, card.place.y) if card.place else (None, None)
-        others = dict.fromkeys(new_id[other] for other in card.connections if other in new_id)
-        row.connections = [other for other in others if other != card_id]
+        if card.kind == "agenda" and (there := listed.pop(row.written, None)):
+            row = _one_of(there, row)
         book.session.add(row)
+        rows.append(row)
+    by_id = {card.id: row for card, row in reversed(list(zip(cards, rows, strict=True)))}
+    for card, row in zip(cards, rows, strict=True):
+        others = (by_id[id_] for id_ in card.connections if id_ in by_id)
+        new = [other.id for other in others if other is not row and row.id not in other.connections]
+        row.connections = list(dict.fromkeys([*row.connections, *new]))
     had = {row.id for row in all_cards(book)}
     follow_agenda(book)
     # A file that has a board, and no card for an item, had that card removed.
     for row in all_cards(book) if cards else ():
         row.deleted = row.deleted or (row.id not in had and row.written in unclaimed)
+
+
+def _one_of(there: CardRow, imported: CardRow) -> CardRow:
+    """An item has one card. If people worded both, the imported wording is a card of its own."""
+    is_worked_on = imported.edited or imported.x is not None
+    if (there.deleted and is_worked_on) or not (
+        there.deleted or there.edited or there.x is not None
+    ):
+        there.withdrawn, there.written = True, ""
+        return imported
+    if imported.edited and there.edited and imported.text != there.text:
+        imported.kind = "own"
+        return imported
+    if imported.edited:
+        there.text, there.edited = imported.text, True
+    if there.x is None:
+        there.x, there.y = imported.x, imported.y
+    return there
 
 
 def _restored_ids(cards: Sequence[Card], taken: set[str]) -> Iterator[str]:
