@@ -119,6 +119,7 @@ def main():
                 "same_stage": folded & table["hard"],
                 "other_stage": folded & (same | ~table["hard"]),
                 "check_set": ~folded,
+                "check_set_other_stage": ~folded & (same | ~table["hard"]),
                 "check_set_same_stage": ~folded & table["hard"],
             }
             print(json.dumps(scores | {n: accuracy(said, same, g) for n, g in groups.items()}))

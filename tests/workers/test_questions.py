@@ -46,8 +46,8 @@ def correct(desk, text):
 
 
 def test_a_reader_asks_and_no_one_else_can_tell(council):
-    before = council.changes()
     council.token = tokens(council)["read"]
+    before = council.changes()
     asked = ask(council)
     assert council.request("GET", f"/questions/{asked}")["state"] == "pending"
     assert council.changes() == before

@@ -127,3 +127,8 @@ def test_two_sets_of_minutes_show_what_each_has_alone():
         [NOTES[0]],
         [NOTES[3]],
     ]
+
+
+@pytest.mark.parametrize("other", [transcript(ALLOTMENTS), minutes(*NOTES)])
+def test_minutes_in_another_order_are_still_of_the_meeting(other):
+    assert compared(minutes(*reversed(NOTES)), other).same_meeting

@@ -1,5 +1,8 @@
 """Answers, with the real embedder and finder."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from minutebook.errors import InputError
@@ -9,6 +12,22 @@ from minutebook.minutes.questions.reading import checked_question
 from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
 from tests.support.council import ALLOTMENTS, GERMAN, RELEASE, meeting_of
 from tests.support.minutes import ScriptedSummarizer, passage, real_embedder
+
+SAMPLE = json.loads((Path(__file__).parents[3] / "frontend/public/sample/sample.json").read_bytes())
+LIBRARY = [f"{line['speaker']}: {line['text']}" for line in SAMPLE["utterances"]]
+PARISH = (
+    "Win: The first thing is the harvest supper. We said the twentieth of September.",
+    "Cath: That is the night of the quiz.",
+    "Win: Then forget the twentieth, we'll have the supper on the twenty-seventh.",
+    "Win: Cath, could you print the tickets by Wednesday?",
+    "Cath: Yes, I'll print them.",
+    "Anil: We could fine latecomers ten pounds.",
+    "Win: Now the mower. It has died.",
+    "Anil: We can lease one for ninety a month.",
+    "Anil: I move that we raise the dues to 60 pounds.",
+    "Cath: Second.",
+    "Win: In favour? Two. Against? Three. The motion is defeated.",
+)
 
 
 def ask(question, lines=ALLOTMENTS, writer=None, language="en"):
@@ -138,6 +157,10 @@ def test_catching_up_tells_what_stands_in_order():
     assert text.index("nineteenth") < text.index("posters")
 
 
+def test_catching_up_tells_a_lost_motion_only_with_its_defeat():
+    assert "defeated" in ask(None, PARISH[-3:]).text
+
+
 def test_the_last_minutes_go_by_times_or_else_by_words():
     timed = [Utterance(id=str(n), text="Yes.", start=60 * n, end=60 * n + 5) for n in range(10)]
     assert [line.id for line in last_minutes(timed, 2)] == ["7", "8", "9"]
@@ -156,3 +179,39 @@ def test_a_figure_that_was_put_right_later_is_not_the_answer():
     answer = ask("How much does the pump cost?", [*ALLOTMENTS, later])
     assert "710" in answer.text
     assert answer.sources[0] == str(len(ALLOTMENTS) + 1)
+
+
+@pytest.mark.parametrize(
+    ("lines", "question", "holds", "lacks"),
+    [
+        (LIBRARY, "How much does a new roof cost?", "twelve thousand", "fifteen"),
+        (LIBRARY, "What’s the price of a new roof?", "twelve thousand", "fifteen"),
+        (LIBRARY, "How much does the patch cost?", "three thousand", "twelve"),
+        (LIBRARY, "How much is in the building fund?", "fifteen thousand", "twelve"),
+        (LIBRARY, "How many books were damaged?", "forty", "thousand"),
+        (LIBRARY, "When the roof came up, what did Ben say?", "leaking", "Friday"),
+        (PARISH, "When is the harvest supper?", "twenty-seventh", "Wednesday"),
+        (PARISH, "How much does the mower cost?", "ninety", "60"),
+        (PARISH, "How much are the dues?", "defeated", "ninety"),
+        (PARISH, "Did the dues go up?", "defeated", "mower"),
+    ],
+)
+def test_the_answer_is_of_the_kind_asked_for_and_is_the_one_that_stands(
+    lines, question, holds, lacks
+):
+    text = ask(question, lines).text
+    assert holds in text
+    assert lacks not in text
+
+
+@pytest.mark.parametrize(
+    ("lines", "question"),
+    [
+        (LIBRARY, "How much does a new boiler cost?"),
+        (LIBRARY, "How much do the books cost?"),
+        (PARISH, "How much do the tickets cost?"),
+        (PARISH, "When is the Christmas supper?"),
+    ],
+)
+def test_the_date_or_price_of_a_near_subject_is_no_answer(lines, question):
+    assert ask(question, lines).text is None

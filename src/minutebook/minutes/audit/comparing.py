@@ -100,7 +100,7 @@ def _two_transcripts(a: Meeting, b: Meeting, embedder: Embedder) -> tuple[float,
 
     one, other = (Talk(meeting.utterances, a.language) for meeting in (a, b))
     shorter, longer = sorted((one, other), key=lambda talk: talk.lengths.sum())
-    gist = _profile(_statements(shorter)[:GIST_STATEMENTS], a.language, embedder)
+    gist = _profile(_statements(shorter, GIST_STATEMENTS), a.language, embedder)
     value = score(gist, Profile.of_talk(longer, embedder), "transcript")
     return value, side(one, other), side(other, one)
 
@@ -109,8 +109,9 @@ def _profile(claims: Sequence[Claim], language: str, embedder: Embedder) -> Prof
     return Profile([each for claim in claims for each in claim.sentences], language, embedder)
 
 
-def _statements(talk: Talk) -> list[Claim]:
-    """The weightiest first."""
-    picks = [pick for pick, terms in zip(talk.picks, talk.keys, strict=True) if terms]
-    texts = [pick.statement.text for pick in sorted(picks, key=lambda pick: -pick.weight)]
+def _statements(talk: Talk, most: int | None = None) -> list[Claim]:
+    """The weightiest, in the order of the talk."""
+    places = [place for place, terms in enumerate(talk.keys) if terms]
+    places.sort(key=lambda place: -talk.picks[place].weight)
+    texts = [talk.picks[place].statement.text for place in sorted(places[:most])]
     return [Claim("point", "", text, [text], (), edited=False) for text in texts]

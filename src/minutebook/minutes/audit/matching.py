@@ -7,17 +7,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from minutebook.minutes.embedding import Embedder
+from minutebook.minutes.embedding import Embedder, Vectors
 from minutebook.minutes.language.words import base_language
 from minutebook.minutes.talk import Talk, key, keys, searchable_words
 
 # For each kind of pair, with and without the English models: a weight for each sign, and a bias.
 # `benchmarks/compare.py --fit` prints them.
 WEIGHTS: dict[tuple[str, bool], list[float]] = {
-    ("transcript", True): [5.39, 18.17, 17.61, -3.0, -0.66, 4.54],
-    ("transcript", False): [2.86, 12.89, 21.19, -1.95, -0.65, 7.62],
-    ("minutes", True): [17.56, 3.58, -2.67, 10.28, 4.53, 0.82],
-    ("minutes", False): [15.31, 16.64, -1.37, 0.97],
+    ("transcript", True): [20.64, -0.56, 8.88, 20.65, -3.04, 5.08],
+    ("transcript", False): [16.69, -0.63, 20.87, -2.07, 8.62],
+    ("minutes", True): [17.27, -2.27, 14.26, 7.1, -2.07],
+    ("minutes", False): [15.31, -1.37, 16.64, 0.97],
 }
 # Beyond these counts of terms, nothing was measured, so length counts no further.
 TRANSCRIPT_TERMS, MINUTES_TERMS = (400, 8000), (25, 250)
@@ -63,37 +63,42 @@ class Profile:
     def pairs_in(self, other: "Profile") -> float:
         return len(self.pairs & other.pairs) / max(len(self.pairs), 1)
 
-    def likeness_to(self, other: "Profile", *, centred: bool = False) -> float:
-        """Of the better half of its pieces. Centred, the subject that all of them share is out."""
-        own, theirs = self.vectors, other.vectors
-        if centred:
-            own, theirs = own - own.mean(axis=0), theirs - theirs.mean(axis=0)
-        return float(np.sort((own @ theirs.T).max(axis=1))[len(own) // 2 :].mean())
+    def likeness_in_order(self, other: "Profile") -> float:
+        """Of each piece to one of the other's, where those may not go back in the text."""
+        best = np.zeros(len(other.vectors))
+        for row in self.vectors @ other.vectors.T:
+            best = np.maximum.accumulate(best) + row
+        return float(best.max() / len(self.vectors))
+
+    def likeness_of_details(self, other: "Profile") -> float:
+        """Of each piece to the likest of the other's, with the subject of each whole taken out."""
+        return float((_details(self.vectors) @ _details(other.vectors).T).max(axis=1).mean())
 
     def size(self, bounds: tuple[int, int]) -> float:
         return math.log(min(max(self.counts.total(), bounds[0]), bounds[1]))
 
 
+def _details(vectors: Vectors) -> Vectors:
+    # Of a very few pieces the mean is their detail too, so only a part of it goes.
+    rest = vectors - vectors.sum(axis=0) / (len(vectors) + 1)
+    return np.asarray(rest / np.linalg.norm(rest, axis=1, keepdims=True))
+
+
+def _signs(own: Profile, other: Profile, english: bool, half_at: float) -> list[float]:
+    found = [own.share_in(other, english, half_at), own.size(MINUTES_TERMS)]
+    if english:
+        return [*found, own.likeness_in_order(other), own.likeness_of_details(other)]
+    return [*found, own.pairs_in(other)]
+
+
 def transcript_signs(minutes: Profile, transcript: Profile, english: bool) -> list[float]:
-    return [
-        minutes.share_in(transcript, english, 0),
-        minutes.share_in(transcript, english, 1.5),
-        minutes.likeness_to(transcript) if english else minutes.pairs_in(transcript),
-        transcript.size(TRANSCRIPT_TERMS),
-        minutes.size(MINUTES_TERMS),
-    ]
+    return [*_signs(minutes, transcript, english, 1.5), transcript.size(TRANSCRIPT_TERMS)]
 
 
 def minutes_signs(one: Profile, other: Profile, english: bool) -> list[float]:
     """The same in either order."""
-
-    def signs(own: Profile, theirs: Profile) -> list[float]:
-        found = [own.share_in(theirs, english, 0), own.pairs_in(theirs), own.size(MINUTES_TERMS)]
-        if english:
-            found += [own.likeness_to(theirs), own.likeness_to(theirs, centred=True)]
-        return found
-
-    return [(a + b) / 2 for a, b in zip(signs(one, other), signs(other, one), strict=True)]
+    both = zip(_signs(one, other, english, 0), _signs(other, one, english, 0), strict=True)
+    return [(a + b) / 2 for a, b in both]
 
 
 SIGNS = {"transcript": transcript_signs, "minutes": minutes_signs}

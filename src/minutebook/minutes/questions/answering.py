@@ -15,7 +15,7 @@ from minutebook.minutes.points import Writer
 from minutebook.minutes.questions.chatting import ask_chat
 from minutebook.minutes.questions.reading import Question, read_question
 from minutebook.minutes.questions.searching import MOST_FOUND, Found, search, spread
-from minutebook.minutes.questions.threads import announces
+from minutebook.minutes.questions.threads import Settled, announces, turned_down
 from minutebook.minutes.repeats import repeats
 from minutebook.minutes.selecting import Pick
 from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
@@ -63,7 +63,7 @@ class Inquiry:
         self._talk = talk = Talk(meeting.utterances, meeting.language)
         self._question = question = read_question(text, talk) if text else None
         self._listed = _listed(question, meeting, talk) if question else []
-        settled = _settled([*meeting.decisions, *meeting.actions], talk)
+        settled = Settled(_places(meeting.decisions, talk), _places(meeting.actions, talk))
         if self._listed or not talk.picks:
             self.found = Found()
         elif question is None:
@@ -129,7 +129,7 @@ class Inquiry:
             return False
         if question.want == "person":
             return pick.excerpt[-1].speaker.lower() in sentence.lower()
-        figures = {*numbers(said), *dates(said)} if question.want in ("date", "amount") else set()
+        figures = {*numbers(said), *dates(said)} if question.wants_a_figure else set()
         return figures <= {*numbers(sentence), *dates(sentence)}
 
     def _sentence(self, part: Part) -> Sentence:
@@ -152,7 +152,7 @@ def last_minutes(lines: Sequence[Utterance], minutes: float) -> Sequence[Utteran
     return lines[start:]
 
 
-def _settled(items: Sequence[Decision | Action], talk: Talk) -> set[int]:
+def _places(items: Sequence[Decision | Action], talk: Talk) -> set[int]:
     """For each item, the statement among its lines that says it best."""
     found = set()
     for item in items:
@@ -163,14 +163,15 @@ def _settled(items: Sequence[Decision | Action], talk: Talk) -> set[int]:
     return found
 
 
-def _gist(talk: Talk, count: int, settled: Collection[int], speakers: Collection[str]) -> Found:
+def _gist(talk: Talk, count: int, settled: Settled, speakers: Collection[str]) -> Found:
     scores = np.array([pick.weight - announces(pick) for pick in talk.picks])
-    scores[list(settled)] = np.maximum(scores[list(settled)], LEAST_WEIGHT) + 1
+    scores[settled.places] = np.maximum(scores[settled.places], LEAST_WEIGHT) + 1
     if speakers:
         scores[[pick.statement.speaker not in speakers for pick in talk.picks]] = -np.inf
     scores[scores < LEAST_WEIGHT] = -np.inf
     # Weight counts for more here than distance does.
-    return Found([talk.picks[place] for place in spread(talk, 4 * scores, count)])
+    places = spread(talk, 4 * scores, count)
+    return Found([turned_down(talk, place, settled) or talk.picks[place] for place in places])
 
 
 def _listed(question: Question, meeting: Meeting, talk: Talk) -> list[Sentence]:

@@ -11,8 +11,10 @@ from minutebook.minutes.talk import Talk, keys, searchable_words
 from minutebook.pads.lines import one_line
 
 MAX_CHARACTERS = 500
+# That "next" was said does not make "the next release" a subject of the meeting.
+QUALIFIERS = {"next", "last", "first", "new", "latest", "current", "other"}
 
-Want = Literal["date", "amount", "person", "attendees", "decision", "action"]
+Want = Literal["date", "price", "amount", "person", "reason", "attendees", "decision", "action"]
 
 _SLAVIC = (
     r"co|čo|kdo|kto|kdy|kedy|kde|proč|prečo|jak\w{0,3}|ako|kolik|koľko|kter\w+|ktor\w+|[řr][ei]k\w+"
@@ -29,7 +31,8 @@ _ASKING = {
     r"|teammates|(?:the|this|whole|today's) meeting|regarding|concerning|towards?|during|attitudes?"
     r"|presentation|comments?|anyone|anybody|someone|somebody|anything|happen\w*|whole|overall"
     r"|(?:main|key) (?:points?|topics?|takeaways?)|how (?:much|many|long|often)|whose|whom|shall"
-    r"|wh(?:o|en|ere|y)'s|how's|who'll|what (?:time|day|date)|(?:did|does|is|was|wo)n't|must"
+    r"|wh(?:o|en|ere|y)'s|how's|who'll|what (?:time|day|date)|the (?:date|deadline) (?:of|for)"
+    r"|(?:did|does|is|was|wo)n't|must"
     r"|action (?:items?|points?)|actions|tasks|to-?dos?|next steps|needs? to|supposed to|so far"
     r"|responsible|in charge|come up|came up|give me|end up|in the end|finally|outcome|status"
     r"|(?<=we )(?:choose|pick|settle)|(?:is|was|went) wrong|doing",
@@ -60,12 +63,20 @@ _WANTS: dict[Want, str] = {
     "attendees": r"^who (?:all )?(?:attended|spoke|took part|participated|came"
     r"|(?:was|is|were) (?:there|here|present|(?:at|in) (?:the|this) (?:meeting|call)))"
     r"(?: (?:at|in|to))?(?: (?:the|this) meeting)?\W*$",
-    "date": r"^(?:by |until )?when\b(?! \w+ing)|\b(?:what|which) (?:time|day|date)\b|\bdeadline\b",
-    "amount": r"\bhow (?:much|many|long|often|old|big)\b|^what\b.{0,30}\b(?:price|cost)\b",
+    "date": r"^(?:by |until )?when(?:'s|(?: \w+ly)? (?:is|are|was|were|do|does|did|will|would|can"
+    r"|should|must|shall|has|have))\b|\b(?:what|which) (?:time|day|date)\b"
+    r"|^what(?:'s| is| was) (?:the|our) (?:\w+ )?(?:deadline|date)\b",
+    "price": r"^how (?:much (?:is|are|was|were|for)|expensive)\b"
+    r"|^how much\b.*\b(?:costs?|charge|pay)\b"
+    r"|^what(?:'s| is| was| will| would) (?:the|our|its) (?:\w+ )?(?:price|cost)\b(?! \w+ing)"
+    r"|^what (?:do|does|did|will|would) (?:(?!about)\w+ ){1,5}cost\W*$",
+    "amount": r"^(?:\w+ )?how (?:much|many|long|often|old|big)\b",
     "person": r"^who\b",
+    "reason": r"^why\b",
     "action": r"\baction(?:s| items?| points?)\b|\b(?:tasks|to-?dos?|next steps|to do)\b",
     "decision": r"\b(?:decid\w+|decisions?|agreed?|conclu\w+|outcome|cho+se|pick|settle)\b",
 }
+_PRICE = re.compile(r"\b(?:costs?|price|charge|pay|expensive)\b", re.IGNORECASE)
 # What follows says where in the meeting to look, and is not what is asked.
 _SETTING = re.compile(
     r"(?<=\w) (?:(?:when|while) (?:discussing|talking|presenting)"
@@ -86,8 +97,12 @@ class Question:
     want: Want | None
 
     @property
+    def wants_a_figure(self) -> bool:
+        return self.want in ("date", "price", "amount")
+
+    @property
     def is_pointed(self) -> bool:
-        return self.want in ("date", "amount", "person")
+        return self.wants_a_figure or self.want == "person"
 
 
 def checked_question(text: str) -> str:
@@ -100,17 +115,21 @@ def checked_question(text: str) -> str:
 
 def read_question(text: str, talk: Talk) -> Question:
     language = base_language(talk.language)
-    rest, speakers = _without_speakers(text.replace("’", "'"), talk)
+    plain = text.replace("’", "'")
+    rest, speakers = _without_speakers(plain, talk)
     subject, setting = (*_SETTING.split(rest, maxsplit=1), "")[:2]
     if asking := _ASKING.get(language):
         pattern = re.compile(whole_word(asking), re.IGNORECASE)
         subject, setting = pattern.sub(" ", subject), pattern.sub(" ", setting)
     if not keys(subject, language):
         subject, setting = setting, ""
-    wants = (want for want, cue in _WANTS.items() if re.search(cue, text, re.IGNORECASE))
+    wants = (want for want, cue in _WANTS.items() if re.search(cue, plain, re.IGNORECASE))
     want = next(wants, None) if talk.is_english else None
     if want == "attendees":
         subject = ""
+    # That something else has a cost says nothing of a boiler's.
+    if want == "price" and keys(bare := _PRICE.sub(" ", subject), language):
+        subject = bare
     return Question(
         text,
         searchable_words(subject, language),

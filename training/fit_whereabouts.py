@@ -1,0 +1,62 @@
+"""Fits the weights with which Ask finds the place in a meeting, on QMSum's train split.
+
+python -m training.fit_whereabouts $MINUTEBOOK_EVAL_DATA/meetings/qmsum
+"""
+
+import gzip
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from minutebook.meeting import Utterance
+from minutebook.minutes.embedding import EmbedderChoice
+from minutebook.minutes.questions.reading import read_question
+from minutebook.minutes.questions.whereabouts import WEIGHTS, Whereabouts
+from minutebook.minutes.talk import Talk
+from minutebook.model_cache import ModelCache
+from minutebook.settings import Settings
+
+RIDGE = 0.3
+
+
+def examples(talk, queries, embed):
+    """For each query, the signs of every stretch, and whether it lies in the evidence."""
+    middles = [int(talk.picks[s[len(s) // 2]].statement.sources[0]) for s in talk.stretches]
+    for query in queries:
+        question, ranges = read_question(query["query"], talk), query.get("ranges", [])
+        inside = np.array([any(a <= line <= b for a, b in ranges) for line in middles])
+        if question.subject and inside.any():
+            signs = Whereabouts(question, talk, embed).signs()
+            yield np.stack([signs[name] for name in WEIGHTS], axis=1), inside
+
+
+def fit(found):
+    """A softmax over each meeting's stretches, by Newton's method."""
+    weights = np.zeros(len(WEIGHTS))
+    for _ in range(10):
+        slope, curve = -RIDGE * weights, RIDGE * np.eye(len(weights))
+        for signs, inside in found:
+            chance = np.exp(signs @ weights)
+            chance /= chance.sum()
+            # Any stretch of the evidence will do, so the likelier ones count for more.
+            aim, mean = inside * np.sqrt(chance), chance @ signs
+            slope += aim @ signs / aim.sum() - mean
+            curve += (signs.T * chance) @ signs - np.outer(mean, mean)
+        weights += np.linalg.solve(curve, slope)
+    return dict(zip(WEIGHTS, weights.round(1).tolist(), strict=True))
+
+
+def main():
+    embedder, found = EmbedderChoice().load(ModelCache(Settings().models_dir), 1), []
+    for path in sorted(Path(sys.argv[1]).glob("*.json.gz")):
+        meeting = json.loads(gzip.decompress(path.read_bytes()))
+        if meeting["split"] == "train":
+            talk = Talk([Utterance(**line) for line in meeting["utterances"]], "en")
+            found += examples(talk, meeting["queries"], embedder.embed)
+    print(json.dumps(fit(found)))
+
+
+if __name__ == "__main__":
+    main()
