@@ -10,6 +10,8 @@ from minutebook.store.jobs import Queue, next_turn
 
 # A look costs a fraction of a millisecond. Someone is waiting for speech; minutes can wait longer.
 POLL_SECONDS = {Queue.TRANSCRIPTION: 0.04, Queue.SUMMARIZATION: 0.2}
+# After this long with no job, no one is speaking, and an idle server need not look so often.
+LULL_SECONDS, LULL_POLL_SECONDS = 15.0, 0.2
 
 
 class DatabaseQueue:
@@ -32,8 +34,9 @@ class DatabaseQueue:
         work()
 
     def _wait_for_turn(self, queue: Queue) -> Ticket:
+        lull_at = time.monotonic() + LULL_SECONDS
         while True:
             with contextlib.suppress(*UNAVAILABLE):
                 if ticket := next_turn(self._database, queue):
                     return ticket
-            time.sleep(POLL_SECONDS[queue])
+            time.sleep(POLL_SECONDS[queue] if time.monotonic() < lull_at else LULL_POLL_SECONDS)
