@@ -1,9 +1,6 @@
 /** The server's API, as docs/api.md describes it. */
 
-import type { ImportStatus } from "./views/importing/wording";
-import type { AudioStatus } from "./views/listening/wording";
-import type { Outline } from "./views/topics/model";
-import type { Card } from "./views/board/cards";
+export type Role = "owner" | "edit" | "read";
 
 export type Source = "jitsi" | "microphone" | "tab" | "sample";
 
@@ -19,6 +16,31 @@ export interface Attendee {
   name: string;
   joined: number;
   left: number | null;
+}
+
+export interface ImportStatus {
+  id: string;
+  names: string[];
+  state:
+    | "uploading"
+    | "reading"
+    | "waiting"
+    | "adding"
+    | "writing"
+    | "undoing"
+    | "done"
+    | "failed"
+    | "cancelled";
+  is_transcript: boolean;
+  progress: number;
+  can_cancel: boolean;
+  error: string | null;
+}
+
+export interface AudioStatus {
+  keep: boolean;
+  /** When the oldest of it was kept, if there is any. */
+  since: string | null;
 }
 
 export interface Status {
@@ -89,6 +111,45 @@ export interface Point {
   seconds: number | null;
 }
 
+export interface Topic {
+  id: string;
+  title: string;
+  origin: "talk" | "agenda" | "previous" | "person";
+  number: string | null;
+  time: string | null;
+  summary: string;
+  sources: string[];
+  edited: boolean;
+  earlier: string;
+  ranges: [string, string][];
+  subtopics: Topic[];
+}
+
+/** `text`, `sources` and `edited` are the overview's. */
+export interface Outline {
+  text: string;
+  sources: string[];
+  edited: boolean;
+  topics: Topic[];
+  current: string | null;
+}
+
+export interface Card {
+  id: string;
+  kind: "idea" | "agenda" | "own";
+  number: number;
+  text: string;
+  sources: string[];
+  quotation: boolean;
+  edited: boolean;
+  deleted: boolean;
+  withdrawn: boolean;
+  arrived_at: number | null;
+  x: number | null;
+  y: number | null;
+  connections: string[];
+}
+
 export interface Changes {
   status: Status;
   utterances: Utterance[];
@@ -97,6 +158,12 @@ export interface Changes {
   /** One if it has changed, or none. */
   outline: Outline[];
   cards: Card[];
+}
+
+export interface Started {
+  id: string;
+  url: string;
+  token: string;
 }
 
 export interface Instance {
@@ -119,6 +186,13 @@ export class ApiError extends Error {
     super(message);
   }
 }
+
+export const hasStatus = (fault: unknown, ...statuses: number[]): boolean =>
+  fault instanceof ApiError && statuses.includes(fault.status);
+
+/** The network or the server failed, so the same request may work later. */
+export const mayPass = (fault: unknown): boolean =>
+  !(fault instanceof ApiError) || fault.status >= 500;
 
 /** Sends bytes as they are and any other body as JSON. */
 export async function request(
@@ -145,9 +219,11 @@ export async function request(
   throw new ApiError(response.status, message, fault.reason);
 }
 
-export async function fetchInstance(): Promise<Instance> {
-  return (await (await request("GET", "/api/instance", null)).json()) as Instance;
+export async function jsonOf<Answer>(response: Promise<Response>): Promise<Answer> {
+  return (await (await response).json()) as Answer;
 }
+
+export const fetchInstance = (): Promise<Instance> => jsonOf(request("GET", "/api/instance", null));
 
 export class MeetingApi {
   constructor(
@@ -157,5 +233,14 @@ export class MeetingApi {
 
   request(method: string, path: string, body?: object, init?: RequestInit): Promise<Response> {
     return request(method, `/api/meetings/${this.id}${path}`, this.token, body, init);
+  }
+
+  json<Answer>(method: string, path: string, body?: object): Promise<Answer> {
+    return jsonOf(this.request(method, path, body));
+  }
+
+  /** Adds a point, a card or the like, and gives its id. */
+  async add(path: string, body: object): Promise<string> {
+    return (await this.json<{ id: string }>("POST", path, body)).id;
   }
 }

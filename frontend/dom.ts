@@ -10,6 +10,12 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+export function button(label: Node | string, run: () => void, attributes = {}): HTMLButtonElement {
+  const made = element("button", { type: "button", ...attributes }, label);
+  made.addEventListener("click", run);
+  return made;
+}
+
 /** An element that the page's HTML is known to hold. */
 export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
   return document.getElementById(id) as Kind;
@@ -19,6 +25,16 @@ export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
 export function setText(target: HTMLElement, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
+
+/** With no text, it is hidden. */
+export function showText(target: HTMLElement, text: string | false | null | undefined): void {
+  setText(target, text || "");
+  target.hidden = !text;
+}
+
+/** What the page's content policy asks of a style sheet that a script makes. */
+export const styleNonce = (): string =>
+  document.querySelector<HTMLElement>("meta[property=csp-nonce]")!.nonce;
 
 /** A copy of the element in one of the page's templates. */
 export function fromTemplate<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
@@ -32,5 +48,25 @@ export function arrange(parent: HTMLElement, wanted: readonly Element[]): void {
   for (const child of wanted) {
     if (child === next || child.contains(document.activeElement)) next = child.nextElementSibling;
     else parent.insertBefore(child, next);
+  }
+}
+
+/** A list whose rows keep their elements, and so the focus, for as long as they say the same. */
+export class Rows<Item> {
+  private drawn = new Map<string, HTMLElement>();
+
+  constructor(
+    private readonly list: HTMLElement,
+    private readonly draw: (item: Item) => HTMLElement,
+  ) {}
+
+  show(items: readonly Item[]): void {
+    this.drawn = new Map(
+      items.map((item) => {
+        const key = JSON.stringify(item);
+        return [key, this.drawn.get(key) ?? this.draw(item)];
+      }),
+    );
+    arrange(this.list, [...this.drawn.values()]);
   }
 }

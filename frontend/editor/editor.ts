@@ -11,6 +11,7 @@ import {
 import { EditorView, type ViewUpdate, dropCursor, keymap } from "@codemirror/view";
 import * as Y from "yjs";
 
+import { styleNonce } from "../dom";
 import { cursors } from "./cursors";
 import { clean } from "./edits";
 import { Follower } from "./follow";
@@ -121,9 +122,7 @@ export class PadEditor {
     };
     return [
       EditorState.lineSeparator.of("\n"),
-      EditorView.cspNonce.of(
-        document.querySelector<HTMLElement>("meta[property=csp-nonce]")!.nonce,
-      ),
+      EditorView.cspNonce.of(styleNonce()),
       EditorState.readOnly.of(this.options.readOnly),
       EditorView.lineWrapping,
       EditorView.perLineTextDirection.of(true),

@@ -1,7 +1,7 @@
 /** The home page: starts a meeting, and shows the earlier ones. */
 
-import { ApiError, fetchInstance, request } from "../api";
-import { byId } from "../dom";
+import { ApiError, type Started, fetchInstance, hasStatus, jsonOf, request } from "../api";
+import { byId, showText } from "../dom";
 import { mountHistory } from "./history";
 import { keep } from "./history/list";
 import { mountHomeImport } from "./importing/home";
@@ -9,13 +9,8 @@ import { languageOptions } from "./languages";
 import { explain } from "./messages";
 import { applyTheme, askForSample, recall, remember } from "./preferences";
 
-interface Started {
-  id: string;
-  url: string;
-  token: string;
-}
-
 const SAMPLE = { title: "Sample meeting (synthetic voices)", language: "en", word_count: 60 };
+const WRONG_KEY = "That is not this server's instance key. Check it and try again.";
 
 const form = byId<HTMLFormElement>("start");
 const language = byId<HTMLSelectElement>("language");
@@ -24,11 +19,6 @@ const fault = byId("fault");
 
 function setBusy(busy: boolean): void {
   for (const button of form.querySelectorAll("button")) button.disabled = busy;
-}
-
-function showFault(message: string): void {
-  fault.textContent = message;
-  fault.hidden = false;
 }
 
 function takeKeyFromLink(): void {
@@ -48,17 +38,14 @@ async function create(fields: object): Promise<Started | null> {
   try {
     // Anything else cannot go into a header, and so is not the key.
     if (secret && !/^[ -~]+$/.test(secret)) throw new ApiError(401, "");
-    const response = await request("POST", "/api/meetings", secret, fields);
-    const started = (await response.json()) as Started;
+    const started = await jsonOf<Started>(request("POST", "/api/meetings", secret, fields));
     if (secret) remember("key", secret);
     // An upload may never reach the meeting's page, which otherwise tries again.
     await keep(started.id, started.token).catch(() => {});
     return started;
   } catch (error) {
-    const wrongKey = error instanceof ApiError && error.status === 401;
-    showFault(
-      wrongKey ? "That is not this server's instance key. Check it and try again." : explain(error),
-    );
+    const wrongKey = hasStatus(error, 401);
+    showText(fault, wrongKey ? WRONG_KEY : explain(error));
     if (wrongKey) key.select();
     return null;
   }
@@ -101,5 +88,5 @@ form.addEventListener("submit", (event) => {
 mountHomeImport(byId("import"), () => create(readForm()));
 byId("sample").addEventListener("click", () => void start(SAMPLE));
 load().catch(() =>
-  showFault("The server cannot be reached. Check that it is running, and reload."),
+  showText(fault, "The server cannot be reached. Check that it is running, and reload."),
 );

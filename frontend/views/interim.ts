@@ -1,7 +1,7 @@
 /** The words of utterances that are still being spoken: faint, and outside the pad. */
 
 import { byId, element } from "../dom";
-import type { Session } from "./pane";
+import type { Session } from "./session";
 
 export function mountInterim(session: Session): void {
   const strip = byId("interim");

@@ -2,36 +2,38 @@
 
 import * as Y from "yjs";
 
-import { type Changes, type Instance, type MeetingApi, fetchInstance } from "../api";
+import { type Changes, type Instance, type MeetingApi, type Role, fetchInstance } from "../api";
 import { byId } from "../dom";
 import { Connection, type Link } from "../editor/connection";
 import { Presence } from "../editor/presence";
 import { mountRecorder } from "../recorder";
-import { mountCorrecting } from "./correcting";
+import { sleep } from "../sleep";
 import { mountAsk } from "./ask";
 import { mountBoard } from "./board";
-import { download, mountExport } from "./export";
+import { mountCorrecting } from "./correcting";
+import { mountExport } from "./exporting";
 import { fitGutter } from "./gutter";
 import { mountHistory } from "./history/meeting";
-import { mountInterim } from "./interim";
 import { mountImport } from "./importing";
+import { mountInterim } from "./interim";
 import { Listening } from "./listening";
-import { attempt } from "./messages";
+import { Marks } from "./marks";
 import { Minutes } from "./minutes";
 import { mountRetry, showLink, showNotices } from "./notices";
 import { Outcomes } from "./outcomes";
-import type { Session } from "./pane";
 import { mountPeople, showRoom } from "./people";
 import { applyTheme, takeSampleRequest } from "./preferences";
 import { Records, stands } from "./records";
+import { downloadText, offerRescue } from "./rescue";
 import { mountReview } from "./review";
+import type { Session } from "./session";
 import { Settings } from "./settings";
 import { followLink, mountSharing } from "./sharing";
-import { eraseCopies, keepCopy } from "./sharing/copy";
+import { keepCopy } from "./sharing/copy";
 import { enter } from "./sharing/entrance";
 import { mountMenu } from "./sharing/menu";
-import type { Pass, Role } from "./sharing/pass";
-import { bringIntoSight, markTab, mountTabs, showView } from "./tabs";
+import type { Pass } from "./sharing/pass";
+import { mountTabs } from "./tabs";
 import { Transcript } from "./transcript";
 
 const RETRY_MS = 2_000;
@@ -44,6 +46,7 @@ class MeetingPage implements Session {
   private readonly transcript: Transcript;
   private readonly minutes: Minutes;
   private readonly outcomes: Outcomes;
+  private readonly marks: Marks;
   private readonly recorder: ReturnType<typeof mountRecorder>;
   private readonly listeners: ((changes: Changes) => void)[] = [];
   private settings: Settings | null = null;
@@ -67,7 +70,7 @@ class MeetingPage implements Session {
     this.transcript = new Transcript(this);
     this.minutes = new Minutes(this);
     this.outcomes = new Outcomes(this, (id) => this.transcript.indexOf(id));
-    this.linkPanes();
+    this.marks = new Marks(this, this.transcript, this.minutes, this.outcomes);
     mountCorrecting(this, this.transcript.editor, this.minutes.editor);
     this.recorder = mountRecorder({
       api,
@@ -86,8 +89,8 @@ class MeetingPage implements Session {
     fitGutter(this);
     mountInterim(this);
     mountRetry(api);
-    mountHistory(this);
     mountImport(this);
+    mountHistory(this);
     mountAsk(this);
     mountReview(this);
     mountBoard(this);
@@ -123,7 +126,7 @@ class MeetingPage implements Session {
         return await fetchInstance();
       } catch {
         this.setLink("offline", "");
-        await new Promise((done) => setTimeout(done, RETRY_MS));
+        await sleep(RETRY_MS);
       }
     }
   }
@@ -133,61 +136,19 @@ class MeetingPage implements Session {
   }
 
   showSources(ids: readonly string[]): void {
-    this.highlight(ids, [], []);
-    bringIntoSight("transcript");
+    this.marks.showSources(ids);
   }
 
   showPoint(id: string): void {
-    this.highlight([], [id], []);
-    showView("points");
+    this.marks.showPoint(id);
   }
 
   showOutcome(id: string): void {
-    this.highlight(this.records.outcomes.get(id)?.sources ?? [], [], [id]);
-    bringIntoSight("outcomes");
+    this.marks.showOutcome(id);
   }
 
   playSources(ids: readonly string[]): void {
     this.listening?.playSources(ids);
-  }
-
-  private highlight(lines: readonly string[], points: string[], items: string[]): void {
-    this.transcript.highlight(lines);
-    markTab("transcript", lines.length > 0);
-    this.minutes.highlight(points);
-    this.outcomes.highlight(items);
-  }
-
-  private linkPanes(): void {
-    const { transcript, minutes, outcomes, records } = this;
-    const highlight = this.highlight.bind(this);
-    transcript.onSummarize = (id) => this.showPoint(id);
-    transcript.onAdd = (id) => {
-      highlight([], [], [id]);
-      bringIntoSight("outcomes");
-    };
-    transcript.onVisit = (id) => {
-      const points = [...records.points.values()].filter((each) => each.passage.includes(id ?? ""));
-      const items = [...records.outcomes.values()].filter((each) =>
-        each.sources.includes(id ?? ""),
-      );
-      highlight(
-        [],
-        points.map((point) => point.id),
-        items.filter(stands).map((item) => item.id),
-      );
-    };
-    minutes.onVisit = (id) => {
-      const point = records.points.get(id ?? "");
-      highlight(point?.sources.length ? point.sources : (point?.passage ?? []), [], []);
-      // The point is under the pointer, so it must not move.
-      minutes.highlight(point ? [point.id] : [], false);
-    };
-    outcomes.onVisit = (item, jump) => {
-      highlight(item?.sources ?? [], [], item ? [item.id] : []);
-      if (jump) bringIntoSight("transcript");
-      if (jump) this.playSources(item?.sources ?? []);
-    };
   }
 
   /** A reader's pads come without their hidden lines, so one that shows again takes a new copy. */
@@ -221,29 +182,11 @@ class MeetingPage implements Session {
     this.link = link;
     showLink(link);
     showNotices(link, this.records.status, this.keptOnDisk);
-    followLink(link, this.pass, () => this.downloadText());
+    const saveText = () => downloadText(this.records.status?.title, this.minutes, this.transcript);
+    followLink(link, this.pass, saveText);
     if (link === "restored" && !this.connection.hasUnsaved) location.reload();
-    else if (link === "restored" || link === "refused") this.offerRescue(refusal);
-  }
-
-  private downloadText(): void {
-    const text = `Minutes\n\n${this.minutes.plainText()}\nTranscript\n\n${this.transcript.plainText()}`;
-    download(new Blob([text], { type: "text/plain" }), this.records.status?.title, "txt");
-  }
-
-  /** The refused edits stay in the pads and on disk until the person has a copy of them. */
-  private offerRescue(refusal: string): void {
-    byId("refusal").textContent = refusal;
-    byId("refused").hidden = false;
-    byId("rescue").onclick = () => {
-      this.downloadText();
-      byId<HTMLButtonElement>("discard").disabled = false;
-    };
-    byId("discard").onclick = () =>
-      attempt(async () => {
-        await eraseCopies(this.api.id);
-        location.reload();
-      });
+    else if (link === "restored" || link === "refused")
+      offerRescue(this.api.id, refusal, saveText);
   }
 }
 

@@ -1,6 +1,6 @@
 /** Passing messages, and the words for a failure. */
 
-import { byId, element } from "../dom";
+import { byId, element, showText } from "../dom";
 
 const SHOWN_MS = 8_000;
 let timer: ReturnType<typeof setTimeout> | undefined;
@@ -21,4 +21,12 @@ export function tell(message: string): void {
 /** Runs something that a person asked for, and tells them if it fails. */
 export function attempt(action: () => Promise<unknown>): void {
   action().catch((fault: unknown) => tell(explain(fault)));
+}
+
+/** A place in a form for why it failed. */
+export const faultNotice = (): HTMLElement =>
+  element("p", { class: "notice error", role: "alert", hidden: "" });
+
+export function showFault(notice: HTMLElement): (fault: unknown) => void {
+  return (fault) => showText(notice, explain(fault));
 }

@@ -1,35 +1,14 @@
 /** What the transcript and the minutes have in common. */
 
-import type * as Y from "yjs";
-
-import type { Changes, MeetingApi, Status } from "../api";
+import type { Status } from "../api";
 import { byId, setText } from "../dom";
-import type { Connection } from "../editor/connection";
 import { PadEditor } from "../editor/editor";
 import type { PadName } from "../editor/edits";
 import type { Line } from "../editor/lines";
 import type { Look } from "../editor/looks";
 import { Pad } from "../editor/pad";
-import type { Presence } from "../editor/presence";
 import { tell } from "./messages";
-import type { Records } from "./records";
-import type { Role } from "./sharing/pass";
-
-export interface Session {
-  api: MeetingApi;
-  readonly role: Role;
-  doc: Y.Doc;
-  presence: Presence;
-  connection: Connection;
-  records: Records;
-  /** The first changes hold everything. `records` has taken them by then. */
-  onChanges(listener: (changes: Changes) => void): void;
-  /** Marks these lines in the transcript, and scrolls to the first. */
-  showSources(ids: readonly string[]): void;
-  playSources(ids: readonly string[]): void;
-  showPoint(id: string): void;
-  showOutcome(id: string): void;
-}
+import type { Session } from "./session";
 
 export abstract class Pane {
   protected readonly pad: Pad;

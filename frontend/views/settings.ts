@@ -4,59 +4,10 @@ import type { Instance, MeetingApi, Status } from "../api";
 import { byId, setText } from "../dom";
 import { languageOptions } from "./languages";
 import { inOwnZone, withOwnZone } from "./local-time";
-import { explain, tell } from "./messages";
+import { tell } from "./messages";
 import { applyTheme, recall, remember } from "./preferences";
-
-/** A field whose value everyone shares. The server's value never replaces one being typed. */
-class SharedField {
-  private theirs = "";
-  private typing = false;
-  private sending = 0;
-
-  constructor(
-    private readonly field: HTMLInputElement | HTMLSelectElement,
-    private readonly send: (value: string) => Promise<unknown>,
-  ) {
-    field.addEventListener("input", () => (this.typing = true));
-    // A date reports a change at each digit of its year.
-    if (field.type === "datetime-local")
-      field.addEventListener("blur", () => this.typing && void this.save());
-    else field.addEventListener("change", () => void this.save());
-    field.addEventListener("blur", () => {
-      if (this.typing) this.revert();
-    });
-    field.addEventListener("keydown", (event) => {
-      if ((event as KeyboardEvent).key === "Escape") this.revert();
-    });
-  }
-
-  show(value: string): void {
-    this.theirs = value;
-    if (!this.typing && !this.sending && this.field.value !== value) this.field.value = value;
-  }
-
-  private revert(): void {
-    this.typing = false;
-    this.show(this.theirs);
-  }
-
-  private async save(): Promise<void> {
-    if (!this.field.checkValidity()) {
-      tell(this.field.validationMessage);
-      return this.revert();
-    }
-    this.typing = false;
-    this.sending++;
-    try {
-      await this.send(this.field.value);
-    } catch (fault) {
-      tell(explain(fault));
-      this.field.value = this.theirs;
-    } finally {
-      this.sending--;
-    }
-  }
-}
+import { SharedField } from "./shared-field";
+import { onApple } from "./shortcut";
 
 type Shared = "title" | "started_at" | "word_count" | "speaker_count" | "language" | "model";
 
@@ -80,6 +31,8 @@ export class Settings {
     };
     byId("language").replaceChildren(...languageOptions(instance));
     this.models.replaceChildren(...instance.models.map((model) => new Option(model, model)));
+
+    if (onApple()) setText(byId("find-key"), "⌘F");
 
     const theme = byId<HTMLSelectElement>("theme");
     theme.value = recall("theme") ?? "";

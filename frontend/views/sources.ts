@@ -2,7 +2,7 @@
 
 import { element } from "../dom";
 import { clock } from "./clock";
-import type { Session } from "./pane";
+import type { Session } from "./session";
 
 /** Shows the time of the first of these lines, which is the most telling. */
 export function sourceButton(session: Session, ids: readonly string[]): HTMLButtonElement {

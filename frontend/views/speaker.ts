@@ -1,8 +1,8 @@
 /** The dialog that names or renames a speaker, merges two, or changes the speaker of one line. */
 
-import { byId, element, setText } from "../dom";
-import { explain } from "./messages";
-import type { Session } from "./pane";
+import { button, byId, element, setText } from "../dom";
+import { showFault } from "./messages";
+import type { Session } from "./session";
 
 /** A voice on a mixed track that no one has named yet. */
 export const isUnnamed = (speaker: string | null): boolean => /^Speaker \d+$/.test(speaker ?? "");
@@ -52,12 +52,11 @@ export function changeSpeaker(session: Session, { id, speaker, text }: SpokenLin
 
   function choiceOf(other: string): HTMLElement {
     const hue = `hue-${records.hueOf(other)}`;
-    const choice = element("button", { type: "button", class: hue }, element("bdi", {}, other));
-    choice.addEventListener("click", () => {
+    const choose = () => {
       name.value = other;
       showEffect();
-    });
-    return choice;
+    };
+    return button(element("bdi", {}, other), choose, { class: hue });
   }
 
   byId("speaker-heading").textContent = isUnnamed(speaker)
@@ -76,13 +75,7 @@ export function changeSpeaker(session: Session, { id, speaker, text }: SpokenLin
     event.preventDefault();
     const byEnter = event.submitter === byId("speaker-default");
     const pressed = byEnter ? dialog.querySelector(".primary") : event.submitter;
-    save(name.value.trim(), pressed === here).then(
-      () => dialog.close(),
-      (error: unknown) => {
-        fault.textContent = explain(error);
-        fault.hidden = false;
-      },
-    );
+    save(name.value.trim(), pressed === here).then(() => dialog.close(), showFault(fault));
   };
   dialog.showModal();
   name.select();

@@ -47,8 +47,6 @@ export interface View {
   root: HTMLElement;
   readonly isShown: boolean;
   onShow(listener: () => void): void;
-  /** Opens its tab. */
-  show(): void;
 }
 
 const viewTabs = () => [...byId("view-tabs").querySelectorAll("button")];
@@ -81,7 +79,6 @@ export function addView(name: string, label: string, { wide = false } = {}): Vie
       return !root.classList.contains("away");
     },
     onShow: (listener) => root.addEventListener("show", listener),
-    show: () => showView(name),
   };
 }
 

@@ -1,19 +1,20 @@
-/** The More menu. */
+/** The entries of the bar's menus. */
 
-import { byId, element } from "../dom";
+import { button, byId, element } from "../dom";
 
-/** The entry is returned, so that it can be given a class such as `for-editors`. */
-export function addTool(label: string, hint: string, run: () => void): HTMLButtonElement {
-  const button = element(
-    "button",
-    { class: "choice quiet" },
-    `${label} `,
-    element("span", { class: "hint" }, hint),
-  );
-  button.addEventListener("click", () => {
-    byId("more").hidePopover();
+export function menuChoice(menu: HTMLElement, label: string, hint: string, run: () => void) {
+  const choose = () => {
+    menu.hidePopover();
     run();
-  });
-  byId("more").append(button);
-  return button;
+  };
+  const choice = button(`${label} `, choose, { class: "choice" });
+  choice.append(element("span", { class: "hint" }, hint));
+  return choice;
+}
+
+/** Adds to the More menu. `classes` may say whom it is for, as `for-editors` does. */
+export function addTool(label: string, hint: string, run: () => void, ...classes: string[]): void {
+  const choice = menuChoice(byId("more"), label, hint, run);
+  choice.classList.add("quiet", ...classes);
+  byId("more").append(choice);
 }

@@ -1,22 +1,23 @@
 /** The transcript pad: times, speakers, and what can be made of a selection. */
 
 import type { Outcome, Status, Utterance } from "../api";
-import { byId, element } from "../dom";
+import { byId, element, setText } from "../dom";
 import { isOwnLine, isSplitLine } from "../editor/edits";
 import type { Line } from "../editor/lines";
 import { Label, type Look } from "../editor/looks";
 import { hiddenUtterances, isWithdrawn } from "../editor/withdrawn";
+import { NO_SPEAKER } from "./gutter";
+import { isUnderWay } from "./importing/wording";
 import { attempt, tell } from "./messages";
-import { Pane, type Session } from "./pane";
-import { isSummarizeKey } from "./shortcut";
+import { Pane } from "./pane";
+import type { Session } from "./session";
+import { isSummarizeKey, onApple } from "./shortcut";
 import { timeButton } from "./sources";
 import { changeSpeaker, isUnnamed } from "./speaker";
 
 const WITHDRAWN = "Withdrawn: hidden once you leave this line, unless you edit it";
 
 export class Transcript extends Pane {
-  /** Set by the page: shows the point that was asked for. */
-  onSummarize: (pointId: string) => void = () => {};
   /** Set by the page: shows the decision or action that was added. */
   onAdd: (outcomeId: string) => void = () => {};
   /** Set by the player. */
@@ -36,7 +37,7 @@ export class Transcript extends Pane {
     for (const kind of ["decision", "action"] as const)
       byId(`selection-${kind}`).addEventListener("click", () => this.add(kind));
     addEventListener("keydown", (event) => {
-      if (!isSummarizeKey(event, /Mac|iP/.test(navigator.platform))) return;
+      if (!isSummarizeKey(event, onApple())) return;
       event.preventDefault();
       if (!event.repeat) this.summarize();
     });
@@ -44,7 +45,9 @@ export class Transcript extends Pane {
 
   protected updated(): void {
     super.updated();
-    this.tools.classList.toggle("ready", !this.editor.view.state.selection.main.empty);
+    const hasSelection = !this.editor.view.state.selection.main.empty;
+    this.tools.classList.toggle("ready", hasSelection);
+    setText(byId("selection-hint"), hasSelection ? "Selected lines:" : "Select lines to:");
   }
 
   protected idAt(index: number): string | null {
@@ -112,7 +115,7 @@ export class Transcript extends Pane {
   private whoSaid(id: string | null, utterance: Utterance | undefined): Label {
     const { speaker = null, start = null, kind } = utterance ?? {};
     // A spoken line arrives a moment before its speaker does.
-    const shownName = speaker ?? (utterance || isOwnLine(id) ? "No speaker" : "");
+    const shownName = speaker ?? (utterance || isOwnLine(id) ? NO_SPEAKER : "");
     const hue = speaker && this.session.records.hueOf(speaker);
     return new Label([id, shownName, start, hue, kind], () => {
       const time = timeButton(start, () => id && this.onListen(id));
@@ -132,10 +135,14 @@ export class Transcript extends Pane {
     if (id) this.changeSpeakerOf(id);
   }
 
-  protected whenEmpty({ state, sittings, transcribing }: Status): string {
+  protected whenEmpty({ state, sittings, transcribing, last_import }: Status): string {
+    if (state !== "recording" && isUnderWay(last_import)) return "The imported lines appear here.";
     if (state !== "recording" && !transcribing) {
       if (this.session.role === "read") return "Nothing has been said yet.";
-      return "Nothing has been said yet. Click Record, and each speaker's words appear here. You can also type.";
+      return (
+        "Nothing has been said yet. Click Record, and each speaker's words appear here. " +
+        "You can also type, or drop a recording or a transcript on this page."
+      );
     }
     if (sittings.length && sittings.every((sitting) => sitting.paused))
       return "The recording is paused.";
@@ -166,7 +173,7 @@ export class Transcript extends Pane {
 
   private summarize(): void {
     this.fromSelection("point", "/points", {}, (id, lines) => {
-      this.onSummarize(id);
+      this.session.showPoint(id);
       tell(`Writing a point about ${lines}.`);
     });
   }
@@ -189,8 +196,7 @@ export class Transcript extends Pane {
       return tell(`Select the lines of the transcript that the ${what} should be about.`);
     attempt(async () => {
       await this.session.connection.saved();
-      const response = await this.session.api.request("POST", path, { ...body, sources });
-      const { id } = (await response.json()) as { id: string };
+      const id = await this.session.api.add(path, { ...body, sources });
       done(id, sources.length === 1 ? "that line" : `those ${sources.length} lines`);
     });
   }

@@ -4,13 +4,13 @@ import "./ask.css";
 
 import { element } from "../../dom";
 import { parse } from "../../editor/lines";
-import { Follower } from "../follower";
-import type { Session } from "../pane";
+import { pollWhileShown } from "../poller";
+import type { Session } from "../session";
 import { addView } from "../tabs";
 import { Absence, seenKey } from "./absence";
-import { type Asking, Card } from "./card";
+import { Answer, type Asking } from "./answer";
 
-const MOST_CARDS = 8;
+const MOST_ANSWERS = 8;
 const MINUTES = [5, 15, 30];
 const WHOLE_DAY_MINUTES = 1440;
 
@@ -38,24 +38,23 @@ export function mountAsk(session: Session): void {
     list,
   );
 
-  let cards: Card[] = [];
-  const follower = new Follower(
-    () => view.isShown && !document.hidden,
-    async () => (await Promise.all(cards.map((card) => card.look()))).includes(true),
+  let answers: Answer[] = [];
+  const poller = pollWhileShown(view, async () =>
+    (await Promise.all(answers.map((answer) => answer.look()))).includes(true),
   );
 
   function ask(title: string, asking: Asking): void {
-    const card: Card = new Card(session, title, asking, {
-      asked: () => follower.want(),
+    const answer: Answer = new Answer(session, title, asking, {
+      asked: () => poller.want(),
       removed() {
-        cards = cards.filter((each) => each !== card);
+        answers = answers.filter((each) => each !== answer);
         field.focus();
       },
     });
-    cards.unshift(card);
-    cards.splice(MOST_CARDS).forEach((old) => old.remove());
-    list.prepend(card.root);
-    void card.ask();
+    answers.unshift(answer);
+    answers.splice(MOST_ANSWERS).forEach((old) => old.remove());
+    list.prepend(answer.root);
+    void answer.ask();
   }
 
   function offerSpans(): void {
@@ -88,10 +87,8 @@ export function mountAsk(session: Session): void {
       corrected ||= known.has(id) ? known.get(id) !== look : edited;
       known.set(id, look);
     }
-    if (corrected && cards.length) follower.want();
+    if (corrected && answers.length) poller.want();
   });
-  view.onShow(() => follower.resume());
-  document.addEventListener("visibilitychange", () => follower.resume());
 }
 
 function watchAbsence(session: Session, onMissed: () => void): Absence {

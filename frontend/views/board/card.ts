@@ -1,9 +1,9 @@
 /** One card, in the tray or on the board. */
 
+import type { Card } from "../../api";
 import { element, setText } from "../../dom";
-import type { Session } from "../pane";
+import type { Session } from "../session";
 import { sourceButton } from "../sources";
-import type { Card } from "./cards";
 import { wordingField } from "./wording";
 
 export type Verb = "keep" | "edit" | "connect" | "remove";

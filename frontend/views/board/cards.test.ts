@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 
-import { type Card, Cards, FADE_MS, matches } from "./cards";
+import type { Card } from "../../api";
+import { Cards, FADE_MS, matches } from "./cards";
 
 const NOW = 1_000_000_000;
 

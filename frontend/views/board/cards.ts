@@ -1,20 +1,6 @@
 /** The board's cards as the server has told of them, and where each belongs. */
 
-export interface Card {
-  id: string;
-  kind: "idea" | "agenda" | "own";
-  number: number;
-  text: string;
-  sources: string[];
-  quotation: boolean;
-  edited: boolean;
-  deleted: boolean;
-  withdrawn: boolean;
-  arrived_at: number | null;
-  x: number | null;
-  y: number | null;
-  connections: string[];
-}
+import type { Card } from "../../api";
 
 export interface Place {
   x: number;

@@ -1,8 +1,8 @@
 /** What a person does to the board, and how to undo it. */
 
-import { ApiError, type MeetingApi } from "../../api";
+import { type Card, type MeetingApi, hasStatus } from "../../api";
 import { attempt, tell } from "../messages";
-import { type Card, type Place, areConnected } from "./cards";
+import { type Place, areConnected } from "./cards";
 
 /** How long a place that the server has taken may be on its way back to the page. */
 const ECHO_MS = 3_000;
@@ -46,10 +46,9 @@ export class Commands {
     });
   }
 
-  async add(text: string, place?: Place): Promise<string> {
+  add(text: string, place?: Place): Promise<string> {
     const at = place && { x: within(place.x), y: within(place.y) };
-    const response = await this.api.request("POST", "/cards", { text, place: at });
-    return ((await response.json()) as { id: string }).id;
+    return this.api.add("/cards", { text, place: at });
   }
 
   /** If someone else has reworded it meanwhile, theirs stands, with this one beside it. */
@@ -58,7 +57,7 @@ export class Commands {
       await this.patch(card.id, { text, based_on: basedOn });
       return card.id;
     } catch (fault) {
-      if (!(fault instanceof ApiError && fault.status === 409)) throw fault;
+      if (!hasStatus(fault, 409)) throw fault;
       const id = await this.add(text);
       attempt(() => this.link("PUT", card.id, id));
       tell("That card changed while you were typing. Your wording is on a new card, joined to it.");

@@ -1,16 +1,16 @@
 /** The Board tab. */
 
 import { byId, setText } from "../../dom";
-import { download } from "../export";
+import { download } from "../exporting/download";
 import { attempt } from "../messages";
-import type { Session } from "../pane";
+import type { Session } from "../session";
 import { addView } from "../tabs";
-import markup from "./board.html?raw";
 import { Cards } from "./cards";
 import { Commands } from "./commands";
 import { Surface } from "./surface";
 import { mountSwitch } from "./switch";
 import { Tray } from "./tray";
+import markup from "./board.html?raw";
 import "./board.css";
 
 const FADE_STEP_MS = 2_000;

@@ -1,9 +1,10 @@
 /** The shared board: cards in their places, and the lines between them. */
 
+import type { Card } from "../../api";
 import { arrange, byId, element, setText } from "../../dom";
-import type { Session } from "../pane";
+import type { Session } from "../session";
 import { CardView, type Verb, isOnCard } from "./card";
-import { type Card, type Cards, type Place, areConnected } from "./cards";
+import { type Cards, type Place, areConnected } from "./cards";
 import type { Commands } from "./commands";
 import { follow, isInside } from "./dragging";
 import { wordingField } from "./wording";

@@ -1,9 +1,10 @@
 /** Where cards arrive, fade, and can be found again. */
 
+import type { Card } from "../../api";
 import { arrange, byId, setText } from "../../dom";
-import type { Session } from "../pane";
+import type { Session } from "../session";
 import { CardView, isOnCard } from "./card";
-import { type Card, type Cards, FADE_MS, matches } from "./cards";
+import { type Cards, FADE_MS, matches } from "./cards";
 import type { Commands } from "./commands";
 import { follow } from "./dragging";
 import type { Surface } from "./surface";
@@ -74,7 +75,7 @@ export class Tray {
   /** Also by what was said, and by whom. */
   private found(faded: Card[]): Card[] {
     const { utterances } = this.session.records;
-    const said = (id: string) => `${utterances.get(id)?.speaker ?? ""} ${utterances.get(id)?.text}`;
+    const said = (id: string) => [utterances.get(id)?.speaker, utterances.get(id)?.text].join(" ");
     const whole = (card: Card) => [card.text, ...card.sources.map(said)].join(" ");
     return faded.filter((card) => matches(whole(card), this.search.value)).reverse();
   }

@@ -1,10 +1,9 @@
 /** Draws a pad as it was, with its differences from now. */
 
-import { element } from "../../dom";
-import { clock } from "../clock";
+import { button, element } from "../../dom";
 import type { Records } from "../records";
-import { button, checkbox } from "./parts";
-import { counted } from "./replacing";
+import { counted, timeAndSpeaker } from "../wording";
+import { checkbox } from "./parts";
 import { type Word, hunks } from "./words";
 
 export interface ComparedLine {
@@ -31,8 +30,7 @@ export function drawComparison(lines: ComparedLine[], utterances: Records["utter
 
   function rowOf(line: ComparedLine): HTMLElement {
     const { then, now, change } = line;
-    const { start = null, speaker } = utterances?.get(line.id) ?? {};
-    const who = [start !== null && clock(start), speaker].filter(Boolean).join(" ");
+    const who = timeAndSpeaker(utterances?.get(line.id));
     const facts = [who, TAGS[change]].filter(Boolean).join(" · ");
     const body = element("span", {}, element("bdi", { class: "hint" }, facts));
     if (then === null || now === null || then === now) {

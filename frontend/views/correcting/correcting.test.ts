@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 
-import { correctionAt } from "./correction";
+import { correctionAt, isUndone } from "./correction";
 import { type Query, search } from "./search";
 import { doubtful, hunks, shared } from "./words";
 
@@ -88,4 +88,14 @@ test.each([
     (word) => word === "there",
   );
   expect(correction && `${correction.heard}>${correction.term}`).toBe(expected);
+});
+
+test.each([
+  ["Ask Ada.", false],
+  ["So: ask Ada.", false],
+  ["Ask Ada Lovelace.", true],
+  ["Ask Ben.", true],
+  [undefined, true],
+])("a correction whose line is now %j is undone: %s", (now, undone) => {
+  expect(isUndone({ heard: "Ada Lovelace", term: "Ada" }, "Ask Ada Lovelace.", now)).toBe(undone);
 });

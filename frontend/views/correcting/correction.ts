@@ -53,3 +53,7 @@ export function correctionAt(
   if (plain === heard.toLowerCase() || plain.split(" ").every(isEveryday)) return null;
   return { heard, term };
 }
+
+/** Whether a line that was corrected has been changed back, or deleted, since. */
+export const isUndone = ({ term }: Correction, before: string, now: string | undefined): boolean =>
+  now === before || !now?.includes(term);

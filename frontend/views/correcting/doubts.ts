@@ -5,7 +5,8 @@ import { Decoration, EditorView } from "@codemirror/view";
 
 import type { PadEditor } from "../../editor/editor";
 import type { Line } from "../../editor/lines";
-import type { Session } from "../pane";
+import { sleep } from "../../sleep";
+import type { Session } from "../session";
 import type { Span } from "./search";
 import { doubtful } from "./words";
 
@@ -44,8 +45,8 @@ export class Doubts {
   async load(lineIds: string[]): Promise<void> {
     const ids = [...new Set(lineIds)].filter((id) => this.isUnasked(id)).slice(0, IDS_A_REQUEST);
     if (!ids.length) return;
-    const response = await this.session.api.request("POST", "/doubts", { ids });
-    const { lines } = (await response.json()) as { lines: Record<string, Heard> };
+    const { api } = this.session;
+    const { lines } = await api.json<{ lines: Record<string, Heard> }>("POST", "/doubts", { ids });
     const found = new Map(Object.entries(lines));
     for (const id of ids) this.heard.set(id, found.get(id) ?? []);
   }
@@ -72,11 +73,10 @@ export class Doubts {
   }
 
   private async ask(): Promise<void> {
-    const pause = (ms: number) => new Promise((done) => setTimeout(done, ms));
     this.isAsking = true;
-    await pause(GATHER_MS);
+    await sleep(GATHER_MS);
     // The bar says so if the server is away.
-    await this.load(this.missing).catch(() => pause(RETRY_MS));
+    await this.load(this.missing).catch(() => sleep(RETRY_MS));
     this.isAsking = false;
     this.editor.redraw();
   }

@@ -3,16 +3,17 @@
 import { StateEffect } from "@codemirror/state";
 import { Decoration, EditorView, type ViewUpdate } from "@codemirror/view";
 
-import { byId, element, setText } from "../../dom";
+import { button, byId, element, setText } from "../../dom";
 import type { PadEditor } from "../../editor/editor";
 import { attempt } from "../messages";
-import type { Session } from "../pane";
+import type { Session } from "../session";
+import { onApple } from "../shortcut";
 import { bringIntoSight } from "../tabs";
-import { button, checkbox, showDone } from "./parts";
+import { counted } from "../wording";
+import { checkbox, showDone } from "./parts";
 import {
   MOST_REPLACEMENTS,
   type Replaced,
-  counted,
   replaceInOutcomes,
   replaceInPad,
   searchOutcomes,
@@ -36,7 +37,7 @@ export class Find {
   private readonly matchCase = checkbox();
   private readonly wholeWords = checkbox();
   private readonly count = element("span", { class: "hint tally", role: "status" });
-  private readonly status = element("span", { class: "hint", role: "status" });
+  private readonly status = element("span", { class: "hint small", role: "status" });
   private readonly bar = element("div", { class: "find", role: "search", hidden: "" });
   private matches: Match[] = [];
   /** The current match is the first at or after this place. */
@@ -110,7 +111,7 @@ export class Find {
 
   /** Pressed again in the Find field, Ctrl+F is the browser's, as it is in the other views. */
   private press(event: KeyboardEvent): void {
-    const isCommand = /Mac|iP/.test(navigator.platform) ? event.metaKey : event.ctrlKey;
+    const isCommand = onApple() ? event.metaKey : event.ctrlKey;
     const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.slice(3);
     if (!isCommand || event.altKey || !["F", "H"].includes(letter)) return;
     const target = event.target as Element;

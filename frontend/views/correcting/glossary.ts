@@ -1,9 +1,9 @@
 /** The glossary's dialog. */
 
 import type { MeetingApi } from "../../api";
-import { element, setText } from "../../dom";
-import { explain } from "../messages";
-import { button, openDialog } from "./parts";
+import { button, element, setText, showText } from "../../dom";
+import { openPanel } from "../dialog";
+import { explain, faultNotice } from "../messages";
 
 interface Term {
   text: string;
@@ -18,7 +18,7 @@ const ABOUT =
 const EMPTY = "No terms yet. Participants' names and those in the agenda appear by themselves.";
 
 export async function fetchGlossary(api: MeetingApi): Promise<Term[]> {
-  return ((await (await api.request("GET", "/glossary")).json()) as { terms: Term[] }).terms;
+  return (await api.json<{ terms: Term[] }>("GET", "/glossary")).terms;
 }
 
 export function openGlossary(api: MeetingApi): void {
@@ -34,7 +34,7 @@ export function openGlossary(api: MeetingApi): void {
     element("label", {}, "Misheard as (optional)", heard),
     element("div", { class: "row" }, submit, cancel),
   );
-  const fault = element("p", { class: "notice error", role: "alert", hidden: "" });
+  const fault = faultNotice();
   const state = element("p", { class: "hint", role: "status" }, "Loading…");
   const list = element("ul", { class: "scrolls", tabindex: "0", "aria-label": "Terms" });
   let replacing: string | undefined;
@@ -55,7 +55,7 @@ export function openGlossary(api: MeetingApi): void {
       button(label, run, { class: "quiet for-editors", "aria-label": `${label} ${term.text}` });
     return element(
       "li",
-      {},
+      { class: "small" },
       element(
         "p",
         {},
@@ -80,8 +80,7 @@ export function openGlossary(api: MeetingApi): void {
       fault.hidden = true;
     } catch (error) {
       setText(state, "");
-      fault.textContent = explain(error);
-      fault.hidden = false;
+      showText(fault, explain(error));
     }
   }
 
@@ -91,7 +90,7 @@ export function openGlossary(api: MeetingApi): void {
     void show(["POST", { text: text.value, heard_as, replacing }], `Saved “${text.value.trim()}”.`);
   });
   const about = element("p", { class: "hint" }, ABOUT);
-  openDialog("glossary", "Glossary", about, form, fault, list, state);
+  openPanel("glossary", "Glossary", about, form, fault, list, state);
   text.focus();
   void show();
 }

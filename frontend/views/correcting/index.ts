@@ -3,7 +3,7 @@
 import "./correcting.css";
 
 import type { PadEditor } from "../../editor/editor";
-import type { Session } from "../pane";
+import type { Session } from "../session";
 import { addTool } from "../tools";
 import { Doubts } from "./doubts";
 import { Find } from "./find";
@@ -24,5 +24,6 @@ export function mountCorrecting(session: Session, transcript: PadEditor, minutes
     "Earlier versions",
     "Bring back what was deleted or changed",
     () => new Moments(session),
-  ).classList.add("for-editors");
+    "for-editors",
+  );
 }

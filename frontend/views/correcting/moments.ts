@@ -1,15 +1,16 @@
 /** The dialog that shows the pads' earlier versions, and restores from them. */
 
-import { element, setText } from "../../dom";
+import { button, element, setText, showText } from "../../dom";
 import type { PadEditor } from "../../editor/editor";
 import type { PadName } from "../../editor/edits";
 import { parse } from "../../editor/lines";
 import { versionOf } from "../../editor/versions";
-import { explain } from "../messages";
-import type { Session } from "../pane";
+import { openPanel } from "../dialog";
+import { explain, faultNotice } from "../messages";
+import type { Session } from "../session";
+import { counted } from "../wording";
 import { type ComparedLine, drawComparison } from "./comparison";
-import { button, checkbox, openDialog, showDone, tieToAll } from "./parts";
-import { counted } from "./replacing";
+import { checkbox, showDone, tieToAll } from "./parts";
 
 interface Moment {
   number: number;
@@ -34,7 +35,7 @@ export class Moments {
     "aria-label": "Lines",
   });
   private readonly status = element("p", { role: "status" });
-  private readonly fault = element("p", { class: "notice error", role: "alert", hidden: "" });
+  private readonly fault = faultNotice();
   private readonly all = checkbox();
   private readonly restore = element("button", { class: "primary" });
   private readonly choice = element("div", { class: "row", hidden: "" });
@@ -58,7 +59,7 @@ export class Moments {
     this.choice.append(element("label", {}, this.all, "All differences"), this.restore);
     const columns = element("div", { class: "columns" }, this.moments, this.lines);
     const footer = element("footer", {}, this.status, this.choice);
-    openDialog("versions", "Earlier versions", pads, this.fault, columns, footer);
+    openPanel("versions", "Earlier versions", pads, this.fault, columns, footer);
     pads.querySelector("input")!.focus();
     this.run(() => this.list());
   }
@@ -67,15 +68,13 @@ export class Moments {
     this.fault.hidden = true;
     action().catch((error: unknown) => {
       setText(this.status, "");
-      this.fault.textContent = explain(error);
-      this.fault.hidden = false;
+      showText(this.fault, explain(error));
     });
   }
 
   private async call<Answer>(method: string, path: string, body?: object): Promise<Answer> {
     await this.session.connection.saved();
-    const response = await this.session.api.request(method, `/moments/${path}`, body);
-    return (await response.json()) as Answer;
+    return this.session.api.json(method, `/moments/${path}`, body);
   }
 
   private clear(): number {
@@ -123,7 +122,7 @@ export class Moments {
       deletion: `Just before ${counted(deleted, "word")} went`,
       restore: "Just before a restore",
     };
-    const change = number ? `, +${added} −${removed} since the one before` : "";
+    const change = number && added + removed ? `, +${added} −${removed} since the one before` : "";
     const entry = button(WHEN.format(new Date(at)), () => this.run(() => this.show(number)), {
       class: "quiet",
       "data-number": number,

@@ -3,17 +3,17 @@
 import { StateEffect } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 
-import { byId, element } from "../../dom";
+import { button, byId, element } from "../../dom";
 import type { PadEditor } from "../../editor/editor";
 import { isOwnLine } from "../../editor/edits";
 import { attempt } from "../messages";
-import type { Session } from "../pane";
-import { type Correction, correctionAt } from "./correction";
+import type { Session } from "../session";
+import { counted } from "../wording";
+import { type Correction, correctionAt, isUndone } from "./correction";
 import type { Doubts } from "./doubts";
 import { fetchGlossary } from "./glossary";
-import { button, showDone } from "./parts";
+import { showDone } from "./parts";
 import { type Place, choosePlaces, findPlaces, fix } from "./places";
-import { counted } from "./replacing";
 import { search } from "./search";
 
 const PAUSE_MS = 1_200;
@@ -21,11 +21,12 @@ const PAUSE_MS = 1_200;
 const isSame = (one: string, other: string) => one.toLowerCase() === other.toLowerCase();
 
 export class Offer {
-  private readonly status = element("div", { class: "row", role: "status" });
-  private readonly strip = element("div", { class: "offer" }, this.status);
+  private readonly status = element("div", { role: "status" });
+  private readonly strip = element("div", { class: "offer small" }, this.status);
   private readonly transcript: PadEditor;
   private readonly settled = new Set<string>();
-  private shown: Correction | null = null;
+  /** The correction on offer, with its line as it was before. */
+  private shown: { correction: Correction; id: string; before: string } | null = null;
   /** The line being edited: its text when that began, and the column of the last edit. */
   private edited: { id: string; before: string; caret: number } | null = null;
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -50,7 +51,8 @@ export class Offer {
     const isTyped = transactions.some(
       (each) => each.isUserEvent("input") || each.isUserEvent("delete"),
     );
-    if (!docChanged || !isTyped) return;
+    if (!docChanged) return;
+    if (!isTyped) return this.withdrawIfUndone();
     clearTimeout(this.timer);
     const { pad } = this.transcript;
     const { index, column } = pad.place(state.selection.main.head);
@@ -67,25 +69,34 @@ export class Offer {
 
   private consider(): void {
     const { edited, session } = this;
-    const { lines } = this.transcript.pad;
-    const line = edited && lines.all[lines.indexOf(edited.id) ?? -1];
-    if (!line) return;
+    const now = edited && this.textOf(edited.id);
+    if (!now) return this.withdrawIfUndone();
     const isKnown = (text: string) => {
       const heard = session.records.lines.filter((each) => !each.edited).map((each) => each.text);
       return search(heard.join("\n"), { text, matchCase: true, wholeWords: true }).length > 0;
     };
     const language = session.records.status?.language ?? "en";
-    const correction = correctionAt(edited.before, line.text, edited.caret, language, isKnown);
-    if (correction && !this.settled.has(JSON.stringify(correction))) void this.offer(correction);
-    else if (this.shown && !line.text.includes(this.shown.term)) this.withdraw();
+    const correction = correctionAt(edited.before, now, edited.caret, language, isKnown);
+    if (!correction || this.settled.has(JSON.stringify(correction))) return this.withdrawIfUndone();
+    this.shown = { ...edited, correction };
+    void this.offer(correction);
+  }
+
+  private textOf(id: string): string | undefined {
+    const { lines } = this.transcript.pad;
+    return lines.all[lines.indexOf(id) ?? -1]?.text;
+  }
+
+  private withdrawIfUndone(): void {
+    const { shown } = this;
+    if (shown && isUndone(shown.correction, shown.before, this.textOf(shown.id))) this.withdraw();
   }
 
   private async offer(correction: Correction): Promise<void> {
     const { heard, term } = correction;
-    this.shown = correction;
     // Offline, the places can be fixed all the same.
     const terms = await fetchGlossary(this.session.api).catch(() => []);
-    if (this.shown !== correction) return;
+    if (this.shown?.correction !== correction) return;
     const known = terms
       .find((each) => each.text === term)
       ?.heard_as.some((each) => isSame(each, heard));
@@ -125,7 +136,7 @@ export class Offer {
 
   /** The person has answered, and is not asked about this correction again. */
   private settle(): void {
-    this.settled.add(JSON.stringify(this.shown));
+    this.settled.add(JSON.stringify(this.shown?.correction));
     this.withdraw();
   }
 

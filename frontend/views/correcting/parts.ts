@@ -1,14 +1,8 @@
 /** Small pieces of markup that the correcting tools share. */
 
-import { element } from "../../dom";
+import { button, element } from "../../dom";
 import { attempt } from "../messages";
 import type { Undo } from "./replacing";
-
-export function button(label: string, run: () => void, attributes = {}): HTMLButtonElement {
-  const made = element("button", { type: "button", ...attributes }, label);
-  made.addEventListener("click", run);
-  return made;
-}
 
 export const checkbox = (): HTMLInputElement => element("input", { type: "checkbox" });
 
@@ -34,19 +28,4 @@ export function showDone(status: HTMLElement, message: string, undo: Undo): void
     }),
   );
   status.replaceChildren(`${message} `, again);
-}
-
-/** A modal dialog, which leaves the page once it is closed. */
-export function openDialog(kind: string, title: string, ...content: Node[]): HTMLDialogElement {
-  const close = button("Close", () => dialog.close(), { class: "quiet" });
-  const dialog = element(
-    "dialog",
-    { class: `correcting ${kind}`, "aria-label": title },
-    element("header", {}, element("h2", {}, title), close),
-    ...content,
-  );
-  dialog.addEventListener("close", () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
 }

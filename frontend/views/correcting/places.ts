@@ -1,20 +1,20 @@
 /** The other places that hold a misheard word, and the dialog for picking among them. */
 
-import { element, setText } from "../../dom";
+import { button, element, setText } from "../../dom";
 import type { PadEditor } from "../../editor/editor";
 import type { Line, Splice } from "../../editor/lines";
 import { offsetOf, spotAt } from "../../editor/presence";
 import { isEdited, versionOf } from "../../editor/versions";
-import { clock } from "../clock";
-import type { Session } from "../pane";
+import { openPanel } from "../dialog";
+import type { Session } from "../session";
+import { counted, timeAndSpeaker } from "../wording";
 import type { Correction } from "./correction";
 import type { Doubts } from "./doubts";
-import { button, checkbox, openDialog, tieToAll } from "./parts";
+import { checkbox, tieToAll } from "./parts";
 import {
   MOST_REPLACEMENTS,
   type OutcomePlace,
   type Replaced,
-  counted,
   replaceInOutcomes,
   replaceInPad,
   searchOutcomes,
@@ -66,8 +66,7 @@ export function findPlaces(session: Session, editors: PadEditor[], { heard, term
 }
 
 function whoSaid({ records }: Session, line: Line): string {
-  const { start = null, speaker } = records.utterances.get(line.id ?? "") ?? {};
-  return [start !== null && clock(start), speaker].filter(Boolean).join(" ") || "Transcript";
+  return timeAndSpeaker(records.utterances.get(line.id ?? "")) || "Transcript";
 }
 
 /** Null for a point that no one has edited: it is rewritten from the corrected lines. */
@@ -142,7 +141,7 @@ export function choosePlaces(
     apply.disabled = !ticked && !remember.checked;
   };
   const hint = `Tick the places where “${term}” was said. Those that the recognizer was unsure of are ticked already.`;
-  const dialog = openDialog(
+  const dialog = openPanel(
     "places",
     `Change “${heard}” to “${term}”`,
     element("p", { class: "hint" }, hint),

@@ -5,8 +5,8 @@ import * as Y from "yjs";
 import type { Outcome } from "../../api";
 import type { PadEditor } from "../../editor/editor";
 import type { Splice } from "../../editor/lines";
-import type { Session } from "../pane";
 import { stands } from "../records";
+import type { Session } from "../session";
 import { type Query, type Span, search } from "./search";
 
 /** More would not fit in one update. */
@@ -23,9 +23,6 @@ export interface Replaced {
   count: number;
   undo: Undo;
 }
-
-export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
-  `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 
 /** A suggestion that no one has touched is left out: it is drawn anew from the corrected lines. */
 export function searchOutcomes({ records }: Session, query: Query): OutcomePlace[] {

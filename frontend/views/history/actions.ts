@@ -1,11 +1,11 @@
 /** The open actions of all my meetings. */
 
 import { MeetingApi } from "../../api";
-import { byId, fromTemplate, setText } from "../../dom";
+import { byId, fromTemplate, setText, showText } from "../../dom";
 import { attempt } from "../messages";
 import { dueOf } from "../outcomes/items";
 import type { OpenAction } from "./list";
-import { Rows } from "./rows";
+import { Paged } from "./paged";
 import { compareNames, isOverdue, ownersOf, titleOf, whenOf } from "./wording";
 
 // No name is blank.
@@ -16,7 +16,7 @@ const keyOf = ({ meeting, id }: OpenAction) => `action-${meeting.id}-${id}`;
 
 export class Actions {
   private readonly filter = byId<HTMLSelectElement>("action-owner");
-  private readonly rows = new Rows<OpenAction>(
+  private readonly rows = new Paged<OpenAction>(
     byId("action-list"),
     byId("more-actions"),
     (action) => this.draw(action),
@@ -85,7 +85,8 @@ export class Actions {
     const row = fromTemplate("listed-action");
     const put = (name: string, text: string | false | null) => {
       const part = row.querySelector<HTMLElement>(`.${name}`)!;
-      return Object.assign(part, { textContent: text || "", hidden: !text });
+      showText(part, text);
+      return part;
     };
     const { meeting, carried_from: carriedFrom } = action;
     put("wording", action.text).id = keyOf(action);

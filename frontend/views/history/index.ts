@@ -2,21 +2,18 @@
 
 import "./history.css";
 
-import { byId } from "../../dom";
-import { explain } from "../messages";
+import { hasStatus } from "../../api";
+import { byId, showText } from "../../dom";
+import { explain, showFault } from "../messages";
 import { Actions } from "./actions";
-import * as list from "./list";
 import { Meetings } from "./meetings";
 import { mountPersonalLink, takePersonalLink } from "./personal";
 import { recallPlace, rememberPlace } from "./place";
 import { Search } from "./search";
+import * as list from "./list";
 
 /** How soon a change made on another device shows, while the page is in sight. */
 const REFRESH_MS = 15_000;
-
-function showNotice(id: string, words: string): void {
-  Object.assign(byId(id), { textContent: words, hidden: !words });
-}
 
 export function mountHistory(): void {
   const section = byId("history");
@@ -37,21 +34,21 @@ export function mountHistory(): void {
       const open = await list.ask<{ actions: list.OpenAction[] }>("/actions");
       if (turn !== latest) return;
       actions.show(open.actions);
-      showNotice("history-fault", "");
+      showText(byId("history-fault"), "");
     } catch (fault) {
       if (turn !== latest) return;
-      if (list.hasStatus(fault, list.UNKNOWN, list.REPLACED)) section.hidden = true;
+      if (hasStatus(fault, list.UNKNOWN, list.REPLACED)) section.hidden = true;
       const words = `Your meetings cannot be shown. ${explain(fault)}`;
-      showNotice("history-fault", list.hasStatus(fault, list.UNKNOWN) ? "" : words);
+      showText(byId("history-fault"), hasStatus(fault, list.UNKNOWN) ? "" : words);
     }
   }
 
   function takeLink(): void {
-    showNotice("link-fault", "");
-    takePersonalLink(refresh).catch((fault: unknown) => showNotice("link-fault", explain(fault)));
+    showText(byId("link-fault"), "");
+    takePersonalLink(refresh).catch(showFault(byId("link-fault")));
   }
 
-  const views = [...section.querySelectorAll<HTMLElement>(".views button")];
+  const views = [...section.querySelectorAll<HTMLElement>(".switcher button")];
   for (const button of views) {
     button.addEventListener("click", () => {
       for (const each of views) {

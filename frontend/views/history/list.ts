@@ -1,12 +1,12 @@
-/** This browser's list of meetings: its secret, and the routes of docs/api.md. */
+/** This browser's list of meetings: its secret, and the routes under /api/history. */
 
-import { ApiError, MeetingApi, request } from "../../api";
+import { MeetingApi, type Role, hasStatus, jsonOf, request } from "../../api";
 
 export interface Listed {
   id: string;
   title: string;
   started_at: string;
-  role: "owner" | "edit" | "read";
+  role: Role;
   token: string;
 }
 
@@ -63,9 +63,6 @@ const REPLACEMENT = "minutebook:list-replacement";
 
 export const secret = (): string | null => localStorage.getItem(CURRENT);
 
-export const hasStatus = (fault: unknown, ...statuses: number[]): boolean =>
-  fault instanceof ApiError && statuses.includes(fault.status);
-
 function newSecret(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(20));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -92,9 +89,8 @@ async function withSecret(send: (secret: string | null) => Promise<Response>): P
 export const send = (method: string, path: string, body?: object): Promise<Response> =>
   withSecret((secret) => request(method, `/api/history${path}`, secret, body));
 
-export async function ask<Answer>(path: string, body?: object): Promise<Answer> {
-  return (await (await send(body ? "POST" : "GET", path, body)).json()) as Answer;
-}
+export const ask = <Answer>(path: string, body?: object): Promise<Answer> =>
+  jsonOf(send(body ? "POST" : "GET", path, body));
 
 /** Puts a meeting on the list, and starts a list if this browser has none that works. */
 export async function keep(meetingId: string, token: string): Promise<void> {

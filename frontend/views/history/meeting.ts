@@ -1,24 +1,19 @@
 /** The history's part of the meeting page: listing it, landing on a line, and the next meeting. */
 
 import { tell } from "../messages";
-import type { Session } from "../pane";
 import { stands } from "../records";
+import type { Session } from "../session";
 import { addTool } from "../tools";
 import { keep } from "./list";
 import { NEXT, offerNext } from "./series";
 
 const RETRY_MS = 5_000;
 
-export interface Destinations extends Session {
-  showPoint(id: string): void;
-  showOutcome(id: string): void;
-}
-
-export function mountHistory(page: Destinations): void {
-  addTool(NEXT, "With this one's glossary, topics and open actions", () =>
-    offerNext(page.api),
-  ).classList.add("for-editors");
-  addTool("Your meetings", "The list and its search, in a new tab", () => window.open("/"));
+export function mountHistory(page: Session): void {
+  const openHome = () => window.open("/");
+  addTool("Your meetings", "The list and its search, in a new tab", openHome, "starts-group");
+  const carried = "With this one's glossary, topics and open actions";
+  addTool(NEXT, carried, () => offerNext(page.api), "for-editors");
 
   let kept: string | null = null;
   function keepLink(): void {
@@ -37,7 +32,7 @@ export function mountHistory(page: Destinations): void {
 }
 
 /** Goes to what the address names, as in /m/ID?utterance=7#TOKEN. */
-function land(page: Destinations): void {
+function land(page: Session): void {
   const { utterances, points, outcomes } = page.records;
   for (const [kind, id] of new URLSearchParams(location.search)) {
     const line = (kind === "utterance" ? utterances : outcomes).get(id);

@@ -3,15 +3,16 @@
 import { MeetingApi } from "../../api";
 import { byId, element, fromTemplate } from "../../dom";
 import { attempt, explain } from "../messages";
+import { counted } from "../wording";
 import { type Decision, type ListedMeeting, ask, keep, linkTo, send } from "./list";
-import { Rows } from "./rows";
+import { Paged } from "./paged";
 import { offerNext } from "./series";
-import { counted, titleOf, whenOf } from "./wording";
+import { titleOf, whenOf } from "./wording";
 
 const ROLES = { owner: "", edit: "Shared with you", read: "Read-only" };
 
 export class Meetings {
-  private readonly rows = new Rows<ListedMeeting>(
+  private readonly rows = new Paged<ListedMeeting>(
     byId("meeting-list"),
     byId("more-meetings"),
     (meeting) => this.draw(meeting),
@@ -41,7 +42,7 @@ export class Meetings {
     for (const button of row.querySelectorAll("button"))
       button.setAttribute("aria-describedby", `name-${id}`);
 
-    const decisions = new Rows<Decision>(part("decisions"), part("more"), drawDecision);
+    const decisions = new Paged<Decision>(part("decisions"), part("more"), drawDecision);
     const load = async () => {
       try {
         decisions.show((await ask<{ decisions: Decision[] }>(`/meetings/${id}`)).decisions);

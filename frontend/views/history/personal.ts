@@ -1,12 +1,13 @@
 /** The personal link: showing it, replacing it, and opening one from elsewhere. */
 
-import { fetchInstance, request } from "../../api";
+import { fetchInstance, jsonOf, request } from "../../api";
 import { byId, element } from "../../dom";
+import { confirmFirst } from "../dialog";
 import { copyLink, worksOnlyHere } from "../links";
-import { attempt, explain } from "../messages";
-import { confirmFirst } from "../sharing/confirm";
+import { attempt, showFault } from "../messages";
+import { counted } from "../wording";
+import { titleOf, whenOf } from "./wording";
 import * as list from "./list";
-import { counted, titleOf, whenOf } from "./wording";
 
 const SHOWN_TITLES = 3;
 const NO_LIST =
@@ -67,8 +68,8 @@ export async function takePersonalLink(refresh: () => Promise<void>): Promise<vo
   history.replaceState(history.state, "", location.pathname);
   if (given === list.secret()) return;
   if (!list.SECRET.test(given)) throw new Error(NO_LIST);
-  const response = await request("GET", "/api/history", given);
-  const { meetings } = (await response.json()) as { meetings: list.Listed[] };
+  const listing = request("GET", "/api/history", given);
+  const { meetings } = await jsonOf<{ meetings: list.Listed[] }>(listing);
 
   const dialog = byId<HTMLDialogElement>("join");
   byId("join-count").textContent = counted(meetings.length, "meeting");
@@ -80,9 +81,6 @@ export async function takePersonalLink(refresh: () => Promise<void>): Promise<vo
   byId("join-fault").hidden = true;
   byId("join-no").onclick = () => dialog.close();
   byId("join-yes").onclick = () =>
-    list.join(given).then(
-      () => (dialog.close(), refresh()),
-      (fault) => Object.assign(byId("join-fault"), { hidden: false, textContent: explain(fault) }),
-    );
+    list.join(given).then(() => (dialog.close(), refresh()), showFault(byId("join-fault")));
   dialog.showModal();
 }

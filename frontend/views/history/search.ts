@@ -1,11 +1,11 @@
 /** Searching my meetings, as the query is typed. */
 
 import { byId, element, setText } from "../../dom";
-import { clock } from "../clock";
 import { attempt, explain } from "../messages";
+import { counted, timeAndSpeaker } from "../wording";
 import { type Found, type Hit, type Results, ask, linkTo } from "./list";
 import { recallPlace, rememberPlace } from "./place";
-import { counted, titleOf, whenOf } from "./wording";
+import { titleOf, whenOf } from "./wording";
 
 const TYPING_MS = 200;
 const KINDS = { title: "Title", decision: "Decision", action: "Action", point: "Minutes" };
@@ -127,10 +127,8 @@ function drawHits(hits: Hit[]): HTMLElement[] {
     );
 }
 
-function placeOf({ kind, speaker, start }: Hit): string {
-  if (kind !== "utterance") return KINDS[kind];
-  return [start !== null && clock(start), speaker].filter(Boolean).join(" ") || "Transcript";
-}
+const placeOf = (hit: Hit): string =>
+  hit.kind === "utterance" ? timeAndSpeaker(hit) || "Transcript" : KINDS[hit.kind];
 
 const marked = ({ snippet }: Hit): (Node | string)[] =>
   snippet.map(({ text, is_match }) => (is_match ? element("mark", {}, text) : text));

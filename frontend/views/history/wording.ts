@@ -7,9 +7,6 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 export const titleOf = ({ title }: Listed): string => title || "Untitled meeting";
 export const whenOf = ({ started_at }: Listed): string => WHEN.format(new Date(started_at));
 
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
-
 /** Once its day has ended, where the reader is. */
 export const isOverdue = ({ due_date }: Pick<OpenAction, "due_date">, now: Date): boolean =>
   due_date !== null && new Date(`${due_date}T23:59:59.999`) < now;

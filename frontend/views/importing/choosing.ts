@@ -1,8 +1,9 @@
 /** How files are chosen: by dropping them anywhere on the page, or with the system's dialog. */
 
 import { element } from "../../dom";
-import "./importing.css";
+import { FormDialog } from "../dialog";
 import type { Chosen } from "./upload";
+import "./importing.css";
 
 /** Gives the function that opens the system's dialog. `refusal` says why no file is taken now. */
 export function takeFiles(
@@ -53,33 +54,17 @@ export function takeFiles(
 function askAboutTracks(files: File[], take: (chosen: Chosen[]) => void): void {
   const placeholder = "Speaker: as in the file's name";
   const names = files.map(() => element("input", { dir: "auto", maxlength: "300", placeholder }));
-  const cancel = element("button", { type: "button", class: "quiet" }, "Cancel");
-  const form = element(
-    "form",
-    { class: "stack" },
-    element("h2", { id: "tracks-heading" }, `Import ${files.length} files as one meeting`),
-    element(
-      "p",
-      { class: "hint" },
-      "Each is taken as one person's microphone, and all as starting at the same moment. " +
-        "If they are parts that follow one another, import them one at a time.",
-    ),
-    ...files.map((file, at) => element("label", {}, element("bdi", {}, file.name), names[at]!)),
-    element(
-      "div",
-      { class: "row" },
-      element("button", { class: "primary" }, "Import as tracks"),
-      cancel,
-    ),
-  );
-  const dialog = element("dialog", { class: "tracks", "aria-labelledby": "tracks-heading" }, form);
-  cancel.addEventListener("click", () => dialog.close());
-  dialog.addEventListener("close", () => dialog.remove());
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    dialog.close();
-    take(files.map((file, at) => ({ file, speaker: names[at]!.value.trim() || undefined })));
+  const hint =
+    "Each is taken as one person's microphone, and all as starting at the same moment. " +
+    "If they are parts that follow one another, import them one at a time.";
+  new FormDialog({
+    heading: `Import ${files.length} files as one meeting`,
+    body: [
+      element("p", { class: "hint" }, hint),
+      ...files.map((file, at) => element("label", {}, element("bdi", {}, file.name), names[at]!)),
+    ],
+    verb: "Import as tracks",
+    run: () =>
+      take(files.map((file, at) => ({ file, speaker: names[at]!.value.trim() || undefined }))),
   });
-  document.body.append(dialog);
-  dialog.showModal();
 }

@@ -1,18 +1,12 @@
 /** Importing on the home page: the files start a meeting, which opens once they are uploaded. */
 
-import { MeetingApi } from "../../api";
+import { MeetingApi, type Started } from "../../api";
 import { element } from "../../dom";
 import { explain } from "../messages";
 import { takeFiles } from "./choosing";
 import { Strip } from "./strip";
 import { type Chosen, Upload } from "./upload";
 import { failure, uploading } from "./wording";
-
-interface Started {
-  id: string;
-  url: string;
-  token: string;
-}
 
 /** `create` starts a meeting, or says why it cannot and gives null. */
 export function mountHomeImport(slot: HTMLElement, create: () => Promise<Started | null>): void {

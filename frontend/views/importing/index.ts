@@ -1,13 +1,14 @@
 /** Importing into an open meeting. Everyone who is there sees how far it has got. */
 
+import type { ImportStatus } from "../../api";
 import { byId } from "../../dom";
 import { attempt, explain, tell } from "../messages";
-import type { Session } from "../pane";
+import type { Session } from "../session";
 import { addTool } from "../tools";
 import { takeFiles } from "./choosing";
 import { Strip } from "./strip";
 import { Upload } from "./upload";
-import { type ImportStatus, ending, failure, report } from "./wording";
+import { ending, failure, isUnderWay, report } from "./wording";
 
 export function mountImport(session: Session): void {
   let status: ImportStatus | null = null;
@@ -25,8 +26,8 @@ export function mountImport(session: Session): void {
 
   function refusal(): string | null {
     if (session.role === "read") return "This link is read-only, so nothing can be imported.";
-    const isUnderWay = upload || report(status)?.progress !== undefined;
-    return isUnderWay ? "Another import is under way. Wait for it to end, or cancel it." : null;
+    const isBusy = upload || isUnderWay(status);
+    return isBusy ? "Another import is under way. Wait for it to end, or cancel it." : null;
   }
 
   const choose = takeFiles((chosen) => {
@@ -40,11 +41,12 @@ export function mountImport(session: Session): void {
         show();
       });
   }, refusal);
-  addTool("Import a file", "A recording or a transcript, added at the end", () => {
+  const open = () => {
     const cause = refusal();
     if (cause) tell(cause);
     else choose();
-  }).classList.add("for-editors");
+  };
+  addTool("Import a file", "A recording or a transcript, added at the end", open, "for-editors");
 
   session.onChanges(({ status: { last_import: next } }) => {
     const wasUnderWay = upload || (next?.id === status?.id && report(status));

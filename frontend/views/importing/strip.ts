@@ -1,6 +1,6 @@
 /** An import's progress or failure, with its one button. */
 
-import { element, setText } from "../../dom";
+import { element, setText, showText } from "../../dom";
 import type { Report } from "./wording";
 
 export class Strip {
@@ -27,7 +27,6 @@ export class Strip {
     else this.bar.removeAttribute("value");
     this.percent.hidden = typeof progress !== "number";
     setText(this.percent, `${Math.floor((progress ?? 0) * 100)}%`);
-    this.button.hidden = !action;
-    setText(this.button, action ?? "");
+    showText(this.button, action);
   }
 }

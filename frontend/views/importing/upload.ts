@@ -1,6 +1,7 @@
 /** Sends files to a meeting, a piece at a time. */
 
-import { ApiError, type MeetingApi } from "../../api";
+import { type MeetingApi, hasStatus, jsonOf, mayPass } from "../../api";
+import { sleep } from "../../sleep";
 
 export interface Chosen {
   file: File;
@@ -29,7 +30,7 @@ export class Upload {
       return true;
     } catch (fault) {
       // The server has ended the import, and tells everyone why.
-      const hasEnded = fault instanceof ApiError && fault.status === 410;
+      const hasEnded = hasStatus(fault, 410);
       if (!hasEnded) await this.withdraw();
       if (hasEnded || this.stopping.signal.aborted) return false;
       throw fault;
@@ -48,8 +49,7 @@ export class Upload {
       size: file.size,
       speaker,
     }));
-    const answer = await this.put("", { files });
-    const { piece_bytes: size } = (await answer.json()) as { piece_bytes: number };
+    const { piece_bytes: size } = await jsonOf<{ piece_bytes: number }>(this.put("", { files }));
     const total = files.reduce((sum, file) => sum + file.size, 0);
     let sent = 0;
     for (const [number, { file }] of this.chosen.entries()) {
@@ -69,9 +69,8 @@ export class Upload {
       try {
         return await this.api.request("PUT", `/imports/${this.id}${path}`, body, { signal });
       } catch (fault) {
-        const mayPass = fault instanceof ApiError ? fault.status >= 500 : !signal.aborted;
-        if (!mayPass || Date.now() > giveUpAt) throw fault;
-        await new Promise((done) => setTimeout(done, RETRY_MS));
+        if (signal.aborted || !mayPass(fault) || Date.now() > giveUpAt) throw fault;
+        await sleep(RETRY_MS);
       }
     }
   }

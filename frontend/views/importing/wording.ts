@@ -1,23 +1,6 @@
 /** What the page says of an import. */
 
-export interface ImportStatus {
-  id: string;
-  names: string[];
-  state:
-    | "uploading"
-    | "reading"
-    | "waiting"
-    | "adding"
-    | "writing"
-    | "undoing"
-    | "done"
-    | "failed"
-    | "cancelled";
-  is_transcript: boolean;
-  progress: number;
-  can_cancel: boolean;
-  error: string | null;
-}
+import type { ImportStatus } from "../../api";
 
 export interface Report {
   text: string;
@@ -77,3 +60,6 @@ export function ending({ state, names }: ImportStatus): string | null {
   if (state === "cancelled") return "The import was cancelled.";
   return state === "done" ? `Imported ${called(names)}.` : null;
 }
+
+export const isUnderWay = (status: ImportStatus | null): boolean =>
+  report(status)?.progress !== undefined;

@@ -1,15 +1,15 @@
 /** Hearing what was said: the bar under the pads, and the keys. */
 
 import { byId, element } from "../../dom";
-import { clock } from "../clock";
 import { explain, tell } from "../messages";
-import type { Session } from "../pane";
+import type { Session } from "../session";
 import type { Transcript } from "../transcript";
+import { timeAndSpeaker } from "../wording";
 import { Controls } from "./controls";
 import { Keeping } from "./keeping";
-import "./listening.css";
 import { Player } from "./player";
 import type { Terms } from "./wording";
+import "./listening.css";
 
 /** For this long after typing or scrolling, playback does not move the transcript. */
 const BUSY_MS = 6_000;
@@ -82,8 +82,7 @@ export class Listening {
 
   private show(): void {
     const id = this.player.current;
-    const { start = null, speaker = null } = this.session.records.utterances.get(id ?? "") ?? {};
-    this.controls.show([start !== null && clock(start), speaker].filter(Boolean).join(" · "));
+    this.controls.show(timeAndSpeaker(this.session.records.utterances.get(id ?? "")));
     if (id !== this.marked) this.transcript.showPlaying(id, Date.now() > this.busyUntil);
     this.marked = id;
   }

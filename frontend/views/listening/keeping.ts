@@ -1,10 +1,10 @@
 /** Says whether speech is kept and until when, and lets the owner change that. */
 
-import type { MeetingApi } from "../../api";
+import type { AudioStatus, MeetingApi } from "../../api";
 import { element, setText } from "../../dom";
+import { confirmFirst } from "../dialog";
 import { attempt } from "../messages";
-import { confirmFirst } from "../sharing/confirm";
-import { type AudioStatus, type Terms, keptFor } from "./wording";
+import { type Terms, keptFor } from "./wording";
 
 export class Keeping {
   readonly root = element("p", { class: "keeping hint" });

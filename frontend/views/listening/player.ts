@@ -1,6 +1,6 @@
 /** Plays lines one after another. It fetches each, as an <audio> cannot send the token. */
 
-import { ApiError, type MeetingApi } from "../../api";
+import { type MeetingApi, hasStatus } from "../../api";
 
 /** After so many lines in a row without audio, the rest is taken to have none. */
 const MOST_SKIPPED = 30;
@@ -95,7 +95,7 @@ export class Player {
         return;
       } catch (fault) {
         if (wish !== this.wish) return;
-        if (!(fault instanceof ApiError && fault.status === 404)) return this.script.onFault(fault);
+        if (!hasStatus(fault, 404)) return this.script.onFault(fault);
         missing ??= fault;
         id = next(id);
       }

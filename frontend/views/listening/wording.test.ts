@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { keptFor } from "./wording";
 
 test.each([
-  [true, null, 30, "Speech is kept for 30 days, to listen to."],
+  [true, null, 30, "No audio. New speech is kept for 30 days."],
   [true, "2027-01-05T12:00:00", 30, "Speech is kept until 4 Feb 2027."],
   [false, null, 30, "This meeting keeps no audio."],
   [true, "2027-01-05T12:00:00", 0, "This server keeps no audio."],
@@ -13,7 +13,7 @@ test.each([
 });
 
 test.each([
-  [null, 7, "2027-01-12T12:00:00", "Speech is kept for up to 30 days, to listen to."],
+  [null, 7, "2027-01-12T12:00:00", "No audio. New speech is kept for up to 30 days."],
   ["2027-01-05T12:00:00", 7, "2027-01-12T12:00:00", "Speech is kept until 12 Jan 2027."],
   ["2027-01-05T12:00:00", 7, "2027-02-12T12:00:00", "Speech is kept until 4 Feb 2027."],
 ])("speech since %s goes with a meeting kept %d days, to %s", (since, kept, expires_at, text) => {

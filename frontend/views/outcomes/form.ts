@@ -1,7 +1,7 @@
 /** The form that edits a decision or an action, or adds one. */
 
-import { ApiError, type Outcome } from "../../api";
-import { fromTemplate, setText } from "../../dom";
+import { type Outcome, hasStatus } from "../../api";
+import { fromTemplate, showText } from "../../dom";
 import { explain } from "../messages";
 
 const NAMES = ["text", "owner", "due", "due_date"] as const;
@@ -81,8 +81,7 @@ export class OutcomeForm {
   }
 
   private warn(message: string): void {
-    setText(this.fault, message);
-    this.fault.hidden = false;
+    showText(this.fault, message);
     this.root.scrollIntoView({ block: "nearest" });
   }
 
@@ -95,7 +94,7 @@ export class OutcomeForm {
       await this.send(fields);
       this.close();
     } catch (fault) {
-      this.conflict = fault instanceof ApiError && fault.status === 409;
+      this.conflict = hasStatus(fault, 409);
       if (this.conflict && this.item) this.show(this.item);
       else this.warn(explain(fault));
     } finally {

@@ -2,8 +2,8 @@
 
 import type { Outcome } from "../../api";
 import { arrange, byId, setText } from "../../dom";
-import type { Session } from "../pane";
 import { stands } from "../records";
+import type { Session } from "../session";
 import { markTab } from "../tabs";
 import { OutcomeForm } from "./form";
 import { inOrder, isOpenSuggestion } from "./items";
@@ -132,8 +132,7 @@ export class Outcomes {
     const form = new OutcomeForm(
       kind,
       async (fields) => {
-        const response = await this.session.api.request("POST", "/outcomes", { kind, ...fields });
-        this.highlight([((await response.json()) as { id: string }).id]);
+        this.highlight([await this.session.api.add("/outcomes", { kind, ...fields })]);
       },
       () => {
         button.hidden = false;

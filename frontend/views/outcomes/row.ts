@@ -1,10 +1,10 @@
 /** One decision or action. Its elements stay, so that an update costs no click and no focus. */
 
 import type { Outcome } from "../../api";
-import { fromTemplate, setText } from "../../dom";
+import { fromTemplate, showText } from "../../dom";
 import { clock } from "../clock";
 import { attempt } from "../messages";
-import type { Session } from "../pane";
+import type { Session } from "../session";
 import { OutcomeForm } from "./form";
 import { dueOf } from "./items";
 
@@ -96,8 +96,7 @@ export class OutcomeRow {
   }
 
   private put(name: string, text: string | false | undefined): void {
-    setText(this.part(name), text || "");
-    this.part(name).hidden = !text;
+    showText(this.part(name), text);
   }
 
   private change(body: object): Promise<unknown> {

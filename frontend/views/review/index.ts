@@ -2,11 +2,11 @@
 
 import "./review.css";
 
-import { ApiError } from "../../api";
-import { arrange, element, setText } from "../../dom";
-import { Follower } from "../follower";
+import { mayPass } from "../../api";
+import { Rows, button, element, setText } from "../../dom";
 import { attempt, explain, tell } from "../messages";
-import type { Session } from "../pane";
+import { pollWhileShown } from "../poller";
+import type { Session } from "../session";
 import { sourceButton } from "../sources";
 import { addView } from "../tabs";
 
@@ -33,33 +33,29 @@ interface Report {
   uncovered: Gap[];
 }
 
+interface Progress {
+  state: string;
+  report: Report | null;
+}
+
 const FIRST_GAPS = 10;
 
-/** A list whose rows stay as they are for as long as they say the same. */
+/** One kind of difference. With none, it is hidden. */
 class Section<Item> {
   readonly root: HTMLElement;
   private readonly count = element("span", { class: "count" });
-  private readonly list = element("ul");
-  private rows = new Map<string, HTMLElement>();
+  private readonly rows: Rows<Item>;
 
-  constructor(
-    title: string,
-    hint: string,
-    private readonly draw: (item: Item) => HTMLElement,
-  ) {
+  constructor(title: string, hint: string, draw: (item: Item) => HTMLElement) {
     const heading = element("h3", {}, `${title} `, this.count);
     const about = element("p", { class: "hint" }, hint);
-    this.root = element("section", { hidden: "" }, heading, about, this.list);
+    const list = element("ul");
+    this.rows = new Rows(list, draw);
+    this.root = element("section", { hidden: "" }, heading, about, list);
   }
 
   show(items: readonly Item[], total = items.length): void {
-    this.rows = new Map(
-      items.map((item) => {
-        const key = JSON.stringify(item);
-        return [key, this.rows.get(key) ?? this.draw(item)];
-      }),
-    );
-    arrange(this.list, [...this.rows.values()]);
+    this.rows.show(items);
     setText(this.count, String(total));
     this.root.hidden = total === 0;
   }
@@ -90,16 +86,13 @@ class Review {
   constructor(private readonly session: Session) {
     const { view, state, more } = this;
     view.root.append(state, this.unsupported.root, this.doubtful.root, this.uncovered.root, more);
-    const follower = new Follower(
-      () => view.isShown && !document.hidden,
-      () => this.look(),
-    );
+    view.root.classList.add("small");
+    const poller = pollWhileShown(view, () => this.look());
     setText(state, "Checking the minutes against the transcript…");
     session.onChanges(({ utterances, points, outcomes }) => {
-      if (utterances.length + points.length + outcomes.length) follower.want();
+      if (utterances.length + points.length + outcomes.length) poller.want();
     });
-    view.onShow(() => follower.want());
-    document.addEventListener("visibilitychange", () => follower.resume());
+    view.onShow(() => poller.want());
     more.addEventListener("click", () => {
       this.showsAll = !this.showsAll;
       this.show(this.report!);
@@ -108,16 +101,14 @@ class Review {
 
   private async look(): Promise<boolean> {
     try {
-      const response = await this.session.api.request("GET", "/review");
-      const { state, report } = (await response.json()) as { state: string; report: Report | null };
+      const { state, report } = await this.session.api.json<Progress>("GET", "/review");
       if (report) this.show(report);
       else if (this.session.records.status?.ready === false)
         setText(this.state, "Waiting for the server's models to start…");
-      this.view.root.dataset.state = state;
       return state === "pending";
     } catch (fault) {
       setText(this.state, explain(fault));
-      return !(fault instanceof ApiError) || fault.status >= 500;
+      return mayPass(fault);
     }
   }
 
@@ -150,8 +141,7 @@ class Review {
     const [before, ...after] = text === sentence ? [text] : text.split(sentence);
     const marked = after.length ? [element("mark", {}, sentence), after.join(sentence)] : [];
     const source = nearest.length ? sourceButton(this.session, nearest) : "";
-    const show = element("button", {}, `Go to ${kind}`);
-    show.addEventListener("click", () =>
+    const show = button(`Go to ${kind}`, () =>
       kind === "point" ? this.session.showPoint(id) : this.session.showOutcome(id),
     );
     return element(

@@ -3,6 +3,7 @@
 import { ApiError } from "../../api";
 import { byId, setText } from "../../dom";
 import { Store } from "../../recorder/store";
+import { sleep } from "../../sleep";
 import { seenKey } from "../ask/absence";
 import { eraseCopies } from "./copy";
 import { Pass, fetchAccess, ownerTokenOfTab } from "./pass";
@@ -60,7 +61,7 @@ export async function enter(): Promise<Pass | null> {
         tokens.shift();
       } else {
         showClosed("away");
-        await new Promise((done) => setTimeout(done, RETRY_MS));
+        await sleep(RETRY_MS);
       }
     }
   }

@@ -2,9 +2,9 @@
 
 import { byId, element } from "../../dom";
 import type { Link } from "../../editor/connection";
-import type { Session } from "../pane";
+import { confirmFirst } from "../dialog";
+import type { Session } from "../session";
 import { addTool } from "../tools";
-import { confirmFirst } from "./confirm";
 import { leaveDeleted, showClosed } from "./entrance";
 import { type Pass, fetchAccess } from "./pass";
 import { offerRelink } from "./relinking";
@@ -18,11 +18,9 @@ export function mountSharing(session: Session, pass: Pass): void {
     pass.pending = null;
     session.connection.reconnect(true);
   });
-  const hint = "For everyone, and for good";
-  addTool("Delete this meeting…", hint, () => askToDelete(session)).classList.add(
-    "for-owner",
-    "last-resort",
-  );
+  const classes = ["for-owner", "starts-group", "last-resort"];
+  const ask = () => askToDelete(session);
+  addTool("Delete this meeting…", "For everyone, and for good", ask, ...classes);
 }
 
 /** What follows when the server shuts the page out. */

@@ -1,9 +1,10 @@
 /** The Share menu. */
 
+import type { Role } from "../../api";
 import { byId, element, setText } from "../../dom";
+import { confirmFirst } from "../dialog";
 import { copyLink, worksOnlyHere } from "../links";
-import { confirmFirst } from "./confirm";
-import { type Access, type Pass, type Role, fetchAccess } from "./pass";
+import { type Access, type Pass, fetchAccess } from "./pass";
 import { keptFor } from "./retention";
 
 /** In the order offered: the owner's comes last, so that it is not passed on by accident. */
@@ -88,8 +89,7 @@ export function mountMenu(pass: Pass, publicUrl: string | null): void {
         const roles = also.checked ? [role, ...lesser] : [role];
         const owner_token = role === "owner" ? (pass.pending ??= newToken()) : undefined;
         const access = await pass.api
-          .request("POST", "/links/replace", { roles, owner_token })
-          .then(async (response) => (await response.json()) as Access)
+          .json<Access>("POST", "/links/replace", { roles, owner_token })
           .catch(async (fault: unknown) => {
             // It may be only the answer that was lost.
             const found = owner_token && (await fetchAccess(pass.api.id, owner_token).catch(() => null));

@@ -1,8 +1,6 @@
 /** The link that this page holds, and what it allows. */
 
-import { MeetingApi, request } from "../../api";
-
-export type Role = "owner" | "edit" | "read";
+import { MeetingApi, type Role } from "../../api";
 
 export interface Access {
   role: Role;
@@ -13,10 +11,8 @@ export interface Access {
   expires_at: string | null;
 }
 
-export async function fetchAccess(meetingId: string, token: string): Promise<Access> {
-  const response = await request("GET", `/api/meetings/${meetingId}/links`, token);
-  return (await response.json()) as Access;
-}
+export const fetchAccess = (meetingId: string, token: string): Promise<Access> =>
+  new MeetingApi(meetingId, token).json("GET", "/links");
 
 /** The owner's token that this tab was opened with, if the address bar no longer shows it. */
 export const ownerTokenOfTab = (): string | undefined =>

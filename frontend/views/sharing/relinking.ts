@@ -1,8 +1,8 @@
 /** What an open page offers once its link has been replaced. */
 
 import { ApiError } from "../../api";
-import { byId, element } from "../../dom";
-import { explain } from "../messages";
+import { button, byId, element } from "../../dom";
+import { showFault } from "../messages";
 import { type Pass, fetchAccess } from "./pass";
 
 const KEPT =
@@ -15,7 +15,7 @@ export function offerRelink(pass: Pass, downloadText: () => void): void {
     autocomplete: "off",
     required: "",
   });
-  const rescue = element("button", { type: "button", class: "for-editors" }, "Download my text");
+  const rescue = button("Download my text", downloadText, { class: "for-editors" });
   const fault = element("p", { class: "relink-fault", hidden: "" });
   const form = element(
     "form",
@@ -47,12 +47,8 @@ export function offerRelink(pass: Pass, downloadText: () => void): void {
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    relink(field.value).catch((error: unknown) => {
-      fault.textContent = explain(error);
-      fault.hidden = false;
-    });
+    relink(field.value).catch(showFault(fault));
   });
-  rescue.addEventListener("click", downloadText);
   addEventListener("relink", () => form.remove(), { once: true });
   byId("refused").before(form);
 }

@@ -1,6 +1,7 @@
 /** Says how long the server keeps the meeting. */
 
 import { byId, element, setText } from "../../dom";
+import { counted } from "../wording";
 import type { Pass } from "./pass";
 
 const WARNING_MS = 7 * 86_400_000;
@@ -8,7 +9,7 @@ const REFRESH_MS = 60_000;
 
 export function keptFor(days: number | null): string {
   if (days === null) return "The meeting is kept until its owner deletes it.";
-  return `This server deletes a meeting ${days} day${days === 1 ? "" : "s"} after its last change.`;
+  return `This server deletes a meeting ${counted(days, "day")} after its last change.`;
 }
 
 /** In a meeting's last week, a notice gives the day. */

@@ -1,24 +1,22 @@
 /** The strip above the points: what the meeting is on now, and the way to the agenda. */
 
-import { byId, element, setText } from "../../dom";
-import type { Session } from "../pane";
+import { button, byId, element, setText } from "../../dom";
+import type { Session } from "../session";
 import { addTool } from "../tools";
-import { button } from "./dialogs";
 import { agendaOf, labelOf, nextItem } from "./model";
 import type { Topics } from "./topics";
 
 export function mountBar(session: Session, topics: Topics): void {
   const title = element("bdi");
   const now = element("p", { role: "status" }, element("span", { class: "hint" }, "Now "), title);
-  const change = button("Change", () => topics.chooseCurrent(), "quiet for-editors");
-  const next = button("", () => topics.turnTo(nextItem(topics.outline)!), "quiet for-editors");
-  const agenda = button("", () => topics.editAgenda(), "quiet for-editors");
+  const look = { class: "quiet for-editors" };
+  const change = button("Change", () => topics.chooseCurrent(), look);
+  const next = button("", () => topics.turnTo(nextItem(topics.outline)!), look);
+  const agenda = button("", () => topics.editAgenda(), look);
   const bar = element("div", { class: "topic-bar", hidden: "" }, now, next, change, agenda);
   change.ariaLabel = "Change the current topic";
   byId("points").prepend(bar);
-  addTool("Agenda", "File the points under its items", () => topics.editAgenda()).classList.add(
-    "for-editors",
-  );
+  addTool("Agenda", "File the points under its items", () => topics.editAgenda(), "for-editors");
 
   session.onChanges(() => {
     const { outline } = topics;

@@ -1,13 +1,12 @@
 /** Topics in the minutes pad. A heading is drawn above a line, and is no part of the text. */
 
 import type { Point } from "../../api";
-import { element } from "../../dom";
+import { button, element } from "../../dom";
 import type { Line } from "../../editor/lines";
 import { Label } from "../../editor/looks";
 import type { Pad } from "../../editor/pad";
 import { versionOf } from "../../editor/versions";
 import type { Records } from "../records";
-import { button } from "./dialogs";
 import { type Heading, headings, labelOf } from "./model";
 import type { Topics } from "./topics";
 
@@ -38,7 +37,7 @@ export class Headings {
     const { topic, continued } = heading;
     const text = labelOf(topic);
     return new Label([topic.id, text, continued], () => {
-      const rename = button("Rename", () => this.topics.rename(topic), "for-editors");
+      const rename = button("Rename", () => this.topics.rename(topic), { class: "for-editors" });
       rename.ariaLabel = `Rename ${text}`;
       return element(
         "span",

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 
-import { NO_OUTLINE, type Topic, agendaText, headings, nextItem, stretches } from "./model";
+import type { Topic } from "../../api";
+import { NO_OUTLINE, agendaText, headings, nextItem, stretches } from "./model";
 
 const topic = (id: string, fields: Partial<Topic> = {}): Topic => ({
   id,

@@ -1,27 +1,6 @@
-/** Topics as the server describes them (docs/api.md), and what follows from them. */
+/** What follows from the topics: their labels, the agenda and the headings. */
 
-export interface Topic {
-  id: string;
-  title: string;
-  origin: "talk" | "agenda" | "previous" | "person";
-  number: string | null;
-  time: string | null;
-  summary: string;
-  sources: string[];
-  edited: boolean;
-  earlier: string;
-  ranges: [string, string][];
-  subtopics: Topic[];
-}
-
-/** `text`, `sources` and `edited` are the overview's. */
-export interface Outline {
-  text: string;
-  sources: string[];
-  edited: boolean;
-  topics: Topic[];
-  current: string | null;
-}
+import type { Outline, Topic } from "../../api";
 
 export interface Heading {
   topic: Topic;

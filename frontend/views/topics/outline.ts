@@ -1,14 +1,14 @@
 /** The Outline tab: the overview, then topics, subtopics, points and lines, each one level down. */
 
-import type { Point } from "../../api";
-import { element } from "../../dom";
+import type { Point, Topic } from "../../api";
+import { button, element } from "../../dom";
 import { parse } from "../../editor/lines";
-import type { Session } from "../pane";
 import { stands } from "../records";
+import type { Session } from "../session";
 import { sourceButton } from "../sources";
 import { addView } from "../tabs";
-import { button } from "./dialogs";
-import { type Topic, labelOf, stretches } from "./model";
+import { counted } from "../wording";
+import { labelOf, stretches } from "./model";
 import type { Topics } from "./topics";
 
 const EMPTY =
@@ -58,7 +58,9 @@ export class OutlineView {
         { class: "overview", "data-key": "overview" },
         element("h3", {}, "Overview"),
         outline.text || outline.edited ? this.note() : element("p", { class: "hint" }, EMPTY),
-        levels.length ? "" : button("Add an agenda", () => this.topics.editAgenda(), "for-editors"),
+        levels.length
+          ? ""
+          : button("Add an agenda", () => this.topics.editAgenda(), { class: "for-editors" }),
       ),
       ...levels,
     );
@@ -96,7 +98,7 @@ export class OutlineView {
 
   private topic(topic: Topic, points: Point[], isTop: boolean): HTMLElement {
     const isCurrent = topic.id === this.topics.outline.current;
-    const count = points.length === 1 ? "1 point" : `${points.length} points`;
+    const count = counted(points.length, "point");
     const state = points.length ? count : isTop && !topic.ranges.length ? "Nothing filed yet" : "";
     const label = [
       element("bdi", { class: "title" }, labelOf(topic)),
@@ -175,7 +177,7 @@ export class OutlineView {
 }
 
 function link(label: string, what: string, act: () => void): HTMLElement {
-  const made = button(label, act, "link for-editors");
+  const made = button(label, act, { class: "link for-editors" });
   if (what) made.ariaLabel = `${label}: ${what}`;
   return made;
 }

@@ -1,10 +1,10 @@
 /** The meeting's outline, and what a person can do with it. */
 
-import type { Point } from "../../api";
+import type { Point, Topic } from "../../api";
 import { attempt } from "../messages";
-import type { Session } from "../pane";
+import type { Session } from "../session";
 import { askText, askTopic } from "./dialogs";
-import { NO_OUTLINE, type Topic, agendaText, labelOf } from "./model";
+import { NO_OUTLINE, agendaText, labelOf } from "./model";
 import "./topics.css";
 
 const FROZEN = "Once you change it, it is no longer rewritten.";

@@ -1,22 +1,14 @@
 /** The Export menu. */
 
-import "./exporting/export.css";
-import { byId, element } from "../dom";
-import { copyRichText } from "./exporting/clipboard";
-import { printPage } from "./exporting/print";
-import { attempt, tell } from "./messages";
-import type { Session } from "./pane";
+import "./export.css";
 
-const DOWNLOAD_MS = 60_000;
-
-export function download(content: Blob, title: string | undefined, extension: string): void {
-  const words = [...(title ?? "").replace(/[^\p{L}\p{M}\p{N}]+/gu, " ").trim()]
-    .slice(0, 60)
-    .join("");
-  const href = URL.createObjectURL(content);
-  element("a", { href, download: `${words || "Meeting"}.${extension}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
-}
+import { byId, element } from "../../dom";
+import { attempt, tell } from "../messages";
+import type { Session } from "../session";
+import { menuChoice } from "../tools";
+import { copyRichText } from "./clipboard";
+import { download } from "./download";
+import { printPage } from "./print";
 
 export function mountExport({ api, connection, records }: Session): void {
   const menu = byId("export");
@@ -39,15 +31,8 @@ export function mountExport({ api, connection, records }: Session): void {
     tell("The minutes are copied. Paste them into an email or a document.");
   }
 
-  function choice(label: string, hint: string, run: () => Promise<void>): HTMLButtonElement {
-    const note = element("span", { class: "hint" }, hint);
-    const button = element("button", { class: "choice" }, `${label} `, note);
-    button.addEventListener("click", () => {
-      menu.hidePopover();
-      attempt(run);
-    });
-    return button;
-  }
+  const choice = (label: string, hint: string, run: () => Promise<void>) =>
+    menuChoice(menu, label, hint, () => attempt(run));
 
   const word = choice("Word", "A DOCX file to send", () => save(minutes("docx"), "docx"));
   word.autofocus = true;

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 
-import { Follower } from "./follower";
+import { Poller } from "./poller";
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -8,7 +8,7 @@ afterEach(() => vi.useRealTimers());
 test("asks until the result is there, and then no more", async () => {
   const pending = [true, true, false];
   const look = vi.fn(() => Promise.resolve(pending.shift()!));
-  new Follower(() => true, look).want();
+  new Poller(() => true, look).want();
   await vi.advanceTimersByTimeAsync(60_000);
   expect(look).toHaveBeenCalledTimes(3);
 });
@@ -16,21 +16,21 @@ test("asks until the result is there, and then no more", async () => {
 test("does nothing while no one looks, and catches up once", async () => {
   let watched = false;
   const look = vi.fn(() => Promise.resolve(false));
-  const follower = new Follower(() => watched, look);
-  follower.want();
-  follower.want();
+  const poller = new Poller(() => watched, look);
+  poller.want();
+  poller.want();
   await vi.advanceTimersByTimeAsync(60_000);
   expect(look).not.toHaveBeenCalled();
   watched = true;
-  follower.resume();
+  poller.resume();
   await vi.advanceTimersByTimeAsync(60_000);
   expect(look).toHaveBeenCalledTimes(1);
 });
 
 test("news that comes during a look is not lost", async () => {
   const look = vi.fn(() => Promise.resolve(false));
-  const follower = new Follower(() => true, look);
-  for (let count = 0; count < 20; count++) follower.want();
+  const poller = new Poller(() => true, look);
+  for (let count = 0; count < 20; count++) poller.want();
   await vi.advanceTimersByTimeAsync(60_000);
   expect(look).toHaveBeenCalledTimes(2);
 });

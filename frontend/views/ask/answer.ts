@@ -1,10 +1,11 @@
 /** One question, and its answer as it stands. */
 
-import { ApiError } from "../../api";
+import { hasStatus, mayPass } from "../../api";
 import { element, setText } from "../../dom";
 import { attempt, explain, tell } from "../messages";
-import type { Session } from "../pane";
+import type { Session } from "../session";
 import { sourceButton } from "../sources";
+import { counted } from "../wording";
 
 interface Reply {
   state: "pending" | "answered" | "failed";
@@ -20,7 +21,7 @@ export type Asking =
 
 const EXCERPT_CHARACTERS = 240;
 
-export class Card {
+export class Answer {
   readonly root: HTMLElement;
   private readonly body = element("div", { class: "told" });
   private readonly state = element("p", { class: "hint" });
@@ -46,7 +47,7 @@ export class Card {
       element("h3", { dir: "auto" }, title),
       element("div", { "aria-live": "polite" }, this.body, this.state),
       this.lines,
-      element("div", { class: "row" }, this.add, this.again, remove),
+      element("div", { class: "row small" }, this.add, this.again, remove),
     );
     this.add.addEventListener("click", () => attempt(() => this.addToMinutes()));
     this.again.addEventListener("click", () => {
@@ -66,8 +67,7 @@ export class Card {
     try {
       // What this person has just corrected counts.
       if (this.session.role !== "read") await connection.saved();
-      const response = await api.request("POST", this.asking.path, this.asking.body);
-      this.id = ((await response.json()) as { id: string }).id;
+      this.id = await api.add(this.asking.path, this.asking.body);
       this.events.asked();
     } catch (fault) {
       this.fail(explain(fault));
@@ -78,16 +78,15 @@ export class Card {
   async look(): Promise<boolean> {
     if (!this.id) return false;
     try {
-      const response = await this.session.api.request("GET", `/questions/${this.id}`);
-      this.show((await response.json()) as Reply);
+      this.show(await this.session.api.json<Reply>("GET", `/questions/${this.id}`));
       return this.reply!.state === "pending";
     } catch (fault) {
-      if (!(fault instanceof ApiError) || fault.status >= 500) {
+      if (mayPass(fault)) {
         setText(this.state, "The server cannot be reached. Trying again…");
         return true;
       }
-      const isOld = fault.status === 404;
-      this.fail(isOld ? "This answer is old, and no longer follows corrections." : fault.message);
+      const isOld = hasStatus(fault, 404);
+      this.fail(isOld ? "This answer is old, and no longer follows corrections." : explain(fault));
       return false;
     }
   }
@@ -158,7 +157,7 @@ export class Card {
     );
     this.lines.hidden = lines.length === 0;
     this.lines.replaceChildren(
-      element("summary", { lang: "en" }, `${lines.length} source${lines.length > 1 ? "s" : ""}`),
+      element("summary", { lang: "en" }, counted(lines.length, "source")),
       element("ol", {}, ...cited),
     );
   }

@@ -1,9 +1,12 @@
 /** Keeps something that the server works out on request current, while a person is looking. */
 
+import { sleep } from "../sleep";
+import type { View } from "./tabs";
+
 const FIRST_PAUSE_MS = 300;
 const LONGEST_PAUSE_MS = 2_000;
 
-export class Follower {
+export class Poller {
   private wanted = false;
   private running = false;
 
@@ -29,9 +32,16 @@ export class Follower {
     while (this.wanted && this.isWatched()) {
       this.wanted = false;
       if (await this.look()) this.wanted = true;
-      await new Promise((done) => setTimeout(done, pause));
+      await sleep(pause);
       pause = Math.min(pause * 1.3, LONGEST_PAUSE_MS);
     }
     this.running = false;
   }
+}
+
+export function pollWhileShown(view: View, look: () => Promise<boolean>): Poller {
+  const poller = new Poller(() => view.isShown && !document.hidden, look);
+  view.onShow(() => poller.resume());
+  document.addEventListener("visibilitychange", () => poller.resume());
+  return poller;
 }
