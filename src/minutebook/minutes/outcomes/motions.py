@@ -15,7 +15,7 @@ from minutebook.minutes.outcomes.proposals import reopens
 from minutebook.minutes.outcomes.subjects import subject_terms
 from minutebook.minutes.outcomes.verbs import lower_article, verb_phrase
 from minutebook.minutes.outcomes.verdict import proposes
-from minutebook.minutes.outcomes.votes import read_vote, result_of
+from minutebook.minutes.outcomes.votes import is_declared, read_vote
 from minutebook.minutes.outcomes.wording import substance, trimmed
 
 DEBATE_LINES = 40
@@ -37,6 +37,13 @@ _CALLS_VOTE = re.compile(
     r"|for) (?P<what>[^?]+))?",
     re.IGNORECASE,
 )
+# Money and offers are withdrawn too.
+_WITHDRAWS = re.compile(
+    r"(?<!not )(?<!n't )\bwithdraw(?:s|ing)?(?: (?:\w+ ){0,2}(?:motion|amendment|proposal"
+    r"|resolution)\b|(?: it| that| this)?(?:,? then)?(?:[,.!]|$))"
+    r"|(?:^|\b(?:motion|amendment|proposal|resolution|it|that)(?:'s| is| has| been)* )withdrawn\b",
+    re.IGNORECASE,
+)
 _OWN_VIEW = re.compile(r"i(?:'m|'d| am| vote)\b", re.IGNORECASE)
 _SECONDS = re.compile(r"\b(?:seconded|i(?:'ll)? second)\b|^second\W*$", re.IGNORECASE)
 _ONLY_THE_VOTE = word_set("motion amendment proposal resolution raise hand hands")
@@ -55,10 +62,10 @@ def find_motions(moves: Sequence[Move], people: People, used: set[int]) -> Itera
             # The chair often asks for a motion, or reads it out again.
             if not pending or not set(substance(what)) <= set(substance(pending[-1][1])):
                 pending.append((at, what))
-        elif pending and re.search(r"\bwithdraw", move.text, re.IGNORECASE):
+        elif pending and _WITHDRAWS.search(move.text):
             pending.pop()
         call = None if _OWN_VIEW.match(move.body) else _CALLS_VOTE.search(move.body)
-        if not call and not (pending and result_of(move)):
+        if not call and not (pending and is_declared(move)):
             continue
         recent = {place for place, _ in preceding(moves, at, DEBATE_LINES)} | {at}
         pending = [motion for motion in pending if motion[0] in recent]

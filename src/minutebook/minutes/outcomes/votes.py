@@ -8,18 +8,44 @@ from minutebook.minutes.outcomes.patterns import NUMBER, NUMBERS, phrases
 
 COUNTING_LINES = 12
 
-_RESULT_OF = r"(?:motion|amendment|proposal|resolution|that|it)(?:'s| is| has| was)?(?: \w+ly)?"
+_MANY = rf"(?:a|{NUMBER})(?: (?:hundred|thousand)(?:(?: and)? {NUMBER})?){{1,3}}"
+_AMOUNT = rf"(?:\d{{1,3}}(?:,\d{{3}})+|{_MANY}|{NUMBER})"
+_COUNT = rf"({_AMOUNT}|none|no one|nobody|no|nil|nothing)"
+_IS = r"(?:'s| is| has| was)?(?: \w+ly)?"
+_THE_MOTION = rf"(?:motion|amendment|proposal|resolution){_IS}"
+# All that may follow where the motion is not named: "it failed its inspection" is no result.
+_AND_NO_MORE = (
+    r"(?=\s*(?:[^\w\s]|$)| (?:\w+ly|then|with|without|as|and|but|so|too|thanks?|on a"
+    rf"|by (?:an?|voice|unanimous|majority|acclamation|show|{_AMOUNT})"
+    rf"|{_AMOUNT}(?: votes?)?(?:-| (?:to|in favou?r|for|against|nil|{NUMBER})))\b)"
+)
+_FAILS, _PASSED = "fails|failed|falls|defeated|lost|rejected|dies", "carried|passed|approved"
+_CARRIES = f"carries|passes|adopted|{_PASSED}"
+_DOES_NOT = r"(?:does not|doesn't|did not|didn't) (?:pass|carry)|not carried|voted down"
 _FAILED = phrases(
-    rf"{_RESULT_OF} (?:fails|failed|falls|defeated|lost|rejected|dies)",
-    r"(?:does not|doesn't|did not|didn't) (?:pass|carry)|not carried|(?:noe?s|nays) have it",
-    r"^(?:defeated|rejected)|voted down",
+    rf"{_THE_MOTION} (?:{_FAILS}|{_DOES_NOT}|not (?:been )?(?:{_PASSED}|adopted))",
+    rf"(?:(?:that|it){_IS} (?:{_FAILS})|{_DOES_NOT}|^defeated|^rejected){_AND_NO_MORE}",
+    r"(?:noe?s|nays) have it",
 )
 _CARRIED = phrases(
-    rf"{_RESULT_OF} (?:carries|carried|passes|passed|approved|adopted)",
-    r"^(?:carried|passed|approved)|ayes have it|goes through|unanimous(?:ly)?",
-    r"^that's (?:everyone|everybody|all of us)",
+    rf"{_THE_MOTION} (?:{_CARRIES})",
+    rf"(?:(?:that|it){_IS} (?:{_CARRIES})|^(?:{_PASSED})|goes through){_AND_NO_MORE}",
+    r"ayes have it",
 )
-_COUNT = rf"({NUMBER}|none|no one|nobody|no|nil|nothing)"
+_UNANIMOUS = phrases(r"(?<!not )(?<!n't )(?<!quite )(?<!almost )(?<!nearly )unanimous(?:ly)?")
+_EVERYONE = phrases(r"^that's (?:everyone|everybody|all of us)")
+_RESULTS = (
+    ("failed", _FAILED),
+    ("carried", _CARRIED),
+    ("unanimous", _UNANIMOUS),
+    ("unanimous", _EVERYONE),
+)
+_SUPPOSING = phrases(
+    r"if|unless|whether|once|when|until|assuming|provided|in case|suppose|hop(?:e|ing|efully)"
+    r"|doubt|wish|(?:make|not) sure|don't think|could|might|should|want|like to see"
+)
+# Unless a vote was called, these are about something else: "We tried that, and it failed."
+_OF_THE_PAST = phrases(r"it(?: was)? (?:\w+ed|lost)|(?:was|were) (?:voted down|unanimous)")
 _VOTES = r"(?: votes?| hands?| of us| people| members?)?"
 _SIDES = {
     "in favour": r"in favou?r|for(?=[,.?]|$| and| \w+ against)|ayes?|yes(?:es)?",
@@ -32,12 +58,21 @@ _ALONE = re.compile(
 )
 
 
-def result_of(move: Move) -> str | None:
-    if move.text.endswith("?") or re.match(r"if\b", move.body, re.IGNORECASE):
+def is_declared(move: Move) -> bool:
+    """Whether it gives a result so plainly that no vote need have been called."""
+    return bool(_result_of(move)) and not (
+        _OF_THE_PAST.search(move.body) and not _counts(move, None)
+    )
+
+
+def _result_of(move: Move) -> str | None:
+    """Carried, failed, or "unanimous", which does not yet say for which side."""
+    if move.text.endswith("?"):
         return None
-    if _FAILED.search(move.body):
-        return "failed"
-    return "carried" if _CARRIED.search(move.body) else None
+    for result, pattern in _RESULTS:
+        if found := pattern.search(move.body):
+            return None if _SUPPOSING.search(move.body, endpos=found.start()) else result
+    return None
 
 
 def read_vote(moves: Sequence[Move], at: int) -> tuple[int, str] | None:
@@ -48,23 +83,29 @@ def read_vote(moves: Sequence[Move], at: int) -> tuple[int, str] | None:
     for place, move in [(at, moves[at]), *following(moves, at, COUNTING_LINES)]:
         if move.source != moves[end].source and (result or re.search(r"\bI move\b", move.body)):
             break
-        found = _counts(move, asked)
-        if result and not found and not result_of(move):
+        found, declared = _counts(move, asked), _result_of(move)
+        if result and not found and not declared:
             break
         asked = _side_called(move) or (None if found else asked)
-        if found or result_of(move):
-            end, result = place, result_of(move) or result
-            unanimous |= "unanim" in move.text.lower()
-            counts |= found
-    if not result and {"in favour", "against"} <= counts.keys():
-        ayes, noes = _number(counts["in favour"]), _number(counts["against"])
+        if found or declared:
+            end, counts = place, counts | found
+            unanimous |= bool(_UNANIMOUS.search(move.text))
+            if declared and not (result and declared == "unanimous"):
+                result = declared
+    ayes, noes = (_number(counts[s]) if s in counts else None for s in ("in favour", "against"))
+    if result in (None, "unanimous") and ayes is not None and noes is not None:
         result = None if ayes == noes else "carried" if ayes > noes else "failed"
+    elif result == "unanimous":
+        result = "failed" if ayes == 0 or noes else "carried"
     if not result:
         return None
     if "score" in counts:
         counts = {"": counts["score"]} | {s: n for s, n in counts.items() if s == "abstaining"}
     tally = [f"{counts[side]} {side}".strip() for side in ("", *_SIDES) if side in counts]
-    return end, ", ".join([f"{result} unanimously" if unanimous else result, *tally])
+    is_split = ayes and noes
+    return end, ", ".join(
+        [f"{result} unanimously" if unanimous and not is_split else result, *tally]
+    )
 
 
 def _side_called(move: Move) -> str | None:
@@ -96,5 +137,12 @@ def _counts(move: Move, asked: str | None) -> dict[str, str]:
 def _number(said: str) -> int:
     tens = {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80}
     values = tens | {"ninety": 90} | {word: value for value, word in enumerate(NUMBERS)}
-    parts = re.split("[- ]", said.lower())
-    return sum(int(part[:9]) if part.isdecimal() else values.get(part, 0) for part in parts)
+    thousands = number = 0
+    for part in re.split("[- ]", said.lower().replace(",", "")):
+        if part == "thousand":
+            thousands, number = max(number, 1), 0
+        elif part == "hundred":
+            number = 100 * max(number, 1)
+        else:
+            number += int(part[:9]) if part.isdecimal() else values.get(part, 0)
+    return 1000 * thousands + number
