@@ -1,6 +1,7 @@
 """Puts a worker together from the settings, with real models."""
 
 import os
+import signal
 import threading
 from functools import partial
 
@@ -43,7 +44,10 @@ def run_worker(queue: Queue, settings: Settings) -> None:
     monitoring.start(settings, is_ready=ready.is_set)
     # A worker reports itself alive only once its default model is loaded.
     make = _transcription if queue is Queue.TRANSCRIPTION else _summarization
-    Runner(store, queue, make(store, settings)).run_forever(source, ready, at_once=at_once)
+    runner = Runner(store, queue, make(store, settings))
+    # Ctrl+C ends it as SIGTERM does: Python aborts if it shuts down while a thread runs a model.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    runner.run_forever(source, ready, at_once=at_once)
 
 
 def jobs_at_once(queue: Queue, settings: Settings) -> int:
