@@ -96,8 +96,7 @@ def test_a_long_job_is_done_once_unless_its_worker_dies(line):
         assert job.claim == taken.claim
         # For longer than a claim lasts, and than the broker waits for a heartbeat.
         is_renewed = job.held_until > taken.held_until + LEASE_SECONDS
-        with line.database.read() as session:
-            return is_renewed and next_turn(session, Queue.TRANSCRIPTION) is None
+        return is_renewed and next_turn(line.database, Queue.TRANSCRIPTION) is None
 
     doomed = line.start_worker()
     line.ask("long")
