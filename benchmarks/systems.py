@@ -63,6 +63,7 @@ def minuteman_method(talk):
 
 
 def _chunks_then_whisper(talk, folder):
+    ours = resident_gb([psutil.Process()])  # this benchmark's own imports, and the talk
     from faster_whisper import WhisperModel
 
     model = WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=os.cpu_count())
@@ -79,7 +80,7 @@ def _chunks_then_whisper(talk, folder):
                 segments, _ = model.transcribe(np.concatenate(chunks), language="en", beam_size=5)
                 text = "".join(segment.text for segment in segments)
                 found.append((second - len(chunks), text, time.monotonic() - began))
-                memory.append(resident_gb([psutil.Process()]))
+                memory.append(resident_gb([psutil.Process()]) - ours)
                 chunks.clear()
     texts = [(text, shown_at) for _, text, shown_at in sorted(found)]
     return Run(texts, time.process_time() - before, max(memory))
