@@ -102,6 +102,7 @@ def test_a_model_is_fetched_once_and_only_what_is_needed(cache, hub, capfd):
     assert conversions(cache) == 1
     output = capfd.readouterr()
     assert (output.out, "Converting x/model" in output.err) == ("", True)
+    assert "Downloading x/model" in output.err
 
 
 def test_pytorch_weights_serve_if_there_are_no_others(cache, hub):

@@ -163,6 +163,8 @@ def _download(name: str, folder: Path) -> Path:
         # By revision, so that a resumed download never mixes two versions of a model.
         folder /= Path(info.sha or "main").name
         folder.mkdir(parents=True, exist_ok=True)
+        # The hub's progress bars show only in a terminal.
+        print(f"Downloading {name}.", file=sys.stderr, flush=True)
         for file in _matching(files, _CONFIGURATION) + weights:
             if not (folder / file).exists():
                 _download_file(hf_hub_url(name, file, revision=info.sha), folder / file)
