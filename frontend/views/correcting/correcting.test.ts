@@ -76,6 +76,11 @@ test.each([
   ["It is due on Friday.", "It is due on Monday|.", null],
   ["It is over their.", "It is over there|.", null],
   ["We need 15.", "We need 50|.", null],
+  ["It is twelve thousand.", "It is eleven| thousand.", null],
+  ["We need fifteen.", "We need fifty-five|.", null],
+  ["We need lots.", "We need one hundred and ten|.", null],
+  ["On the sixth.", "On the sixteenth|.", null],
+  ["Ask for sea man.", "Ask for Seven Oaks|.", "sea man>Seven Oaks"],
   ["so we go", "So| we go", null],
   ["We use it.", "We use it daily|.", null],
 ])("%s to %s is the correction %s", (before, typed, expected) => {

@@ -10,7 +10,14 @@ export interface Correction {
 const MOST_WORDS = 4;
 const LONGEST_TERM = 80;
 
-/** Changing one of these to another changes the facts, in this one place. */
+// Changing one number, day or month to another changes the facts, in this one place.
+const NUMBER_WORD = new RegExp(
+  "^(\\d+|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand" +
+    "|[mb]illion|(twen|thir|fou?r|fif|six|seven|eigh|nine)(teen|ty)" +
+    "|first|second|third|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\\w+teen|\\w+tie)th)$",
+  "i",
+);
+
 function calendarWords(language: string): Set<string> {
   const days = Array.from({ length: 24 }, (_, step) => new Date(2024, 0, 1 + 16 * step));
   const formats = [{ weekday: "long" }, { month: "long" }] as const;
@@ -43,6 +50,7 @@ export function correctionAt(
   const term = after.slice(hunk.fresh[0]!.from, hunk.fresh.at(-1)!.to);
   const isWordy = (text: string) => /\p{L}/u.test(text) && text.length <= LONGEST_TERM;
   if (!isWordy(heard) || !isWordy(term) || term.length < 2) return null;
+  if (term.split(/[ -]+(?:and )?/).every((word) => NUMBER_WORD.test(word))) return null;
   if (calendarWords(language).has(term.toLowerCase())) return null;
 
   const opens = /(^|[.?!])\s*$/.test(after.slice(0, hunk.fresh[0]!.from));

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from minutebook.meeting import Term, Word
+from minutebook.minutes.grounding.facts import numbers
 from minutebook.minutes.language.usage import frequency
 from minutebook.speech.recognizer import join_words
 from minutebook.speech.sounds import likeness, sound_the_same
@@ -116,7 +117,9 @@ def find_trials(words: Sequence[Word], terms: Sequence[Term], language: str) -> 
         ):
             form = forms[column]
             is_taught = form.is_mishearing and form.text.casefold() == run.core.casefold()
-            if run.core not in spelled and (is_taught or _may_become(run, form, right)):
+            if run.core in spelled or _changes_a_figure(run.core, form.term):
+                continue
+            if is_taught or _may_become(run, form, right):
                 promise = is_taught + row[column] + (1 - run.confidence) / 4
                 found[run, form.term] = max(
                     (promise, is_taught), found.get((run, form.term), (0, False))
@@ -148,6 +151,12 @@ def _runs(words: Sequence[Word], language: str) -> Iterator[_Run]:
                 yield _Run(first, after, before, core, behind, confidence, opens, share)
             if not run[-1].text[-1].isalnum():
                 break
+
+
+def _changes_a_figure(heard: str, term: str) -> bool:
+    """That one "fifteen" was "fifty" says nothing of the next, and no reader would notice."""
+    old, new = "".join(numbers(heard)), "".join(numbers(term))
+    return bool(old and new) and old != new
 
 
 def _may_become(run: _Run, form: _Form, right: Sequence[_Run]) -> bool:
