@@ -32,6 +32,9 @@ def test_an_item_is_heard_by_its_number(language, text, number):
         ("Next item is the library.", "the library.", False),
         ("Okay, next item. The library.", "The library.", False),
         ("Moving on to the budget.", "the budget.", False),
+        ("Next, hiring. We had forty applications.", "hiring.", False),
+        ("Thanks. Right, the open day. Who is coming?", "open day.", True),
+        ("Fine. Let’s move on to the budget.", "the budget.", False),
         ("Sorry, going back to the fair, who pays?", "the fair, who pays?", True),
     ],
 )
@@ -52,6 +55,7 @@ def test_the_words_after_it_may_name_the_item(text, subject, returns):
         "I sold item 3 in the catalogue.",
         "Next week we meet at nine.",
         "Next, you click on the menu.",
+        "Next, please. Thank you.",
         "Right, the roof is old.",
         "He went back to Leeds.",
     ],

@@ -52,7 +52,7 @@ _PHRASES = {
         "|start(?:ing)?|begin|do|take|discuss|straight|ahead|switch(?:ing)?|currently|still",
         turns=r"(?:moving on(?: ?to)?|let's move on(?: ?to)?|(?:that|which) brings us to"
         r"|next (?:up|on the (?:agenda|list))|(?:next|last|final) (?:thing|point|one)(?=[,:.])"
-        r"|(?:next|lastly)(?=[,:] (?:the [\w ]+|\w+)[.?,]?$)"
+        r"|(?:next|lastly)(?=[,:] (?!please)(?:the [\w ]+|\w+)[.?,]?$)"
         r"|next(?= is )|(?=any other business|aob\b))",
         back=r"(?:back (?:to|on)|revisit|return(?:ing)? to"
         r"|one more (?:thing|point|question) (?:on|about)|about(?= the [\w ]{3,30},)"
@@ -124,6 +124,7 @@ _PHRASES = {
         links="op de agenda|is",
     ),
 }
+_STOP = re.compile(r"(?<=[.?!]) +")
 _LATER = re.compile(r"\b(?:later|afterwards|in a (?:minute|moment|bit)|next (?:time|week|month))\b")
 
 
@@ -131,9 +132,11 @@ _LATER = re.compile(r"\b(?:later|afterwards|in a (?:minute|moment|bit)|next (?:t
 def announcement(text: str, language: str) -> Announcement | None:
     """None also for a line that reads the agenda out, or that puts an item off."""
     language = base_language(language)
-    if language not in _PHRASES or not _patterns(language)[0].search(text[:MOST_CHARACTERS]):
+    text = text[:MOST_CHARACTERS].replace("’", "'")
+    # Some phrases must begin or end a sentence, so the quick test sees each on a line.
+    if language not in _PHRASES or not _patterns(language)[0].search(_STOP.sub("\n", text)):
         return None
-    said = sentences(clean(text[:MOST_CHARACTERS], language).replace("’", "'"), language)
+    said = sentences(clean(text, language), language)
     _, opening, item = _patterns(language)
     phrases = _PHRASES[language]
     if len({found[0].lower() for found in item.finditer(" ".join(said))}) > 2:
@@ -185,4 +188,4 @@ def _patterns(language: str) -> tuple[re.Pattern[str], ...]:
         rf"(?:[-–,:.]? (?:{p.links})\b)*[-–,:. ]*"
     )
     quick = rf"\b(?:{p.item}|{p.turns}|{p.back})"
-    return tuple(re.compile(each, re.I) for each in (quick, opening, rf"\b(?:{item})\b"))
+    return tuple(re.compile(each, re.I | re.M) for each in (quick, opening, rf"\b(?:{item})\b"))

@@ -22,7 +22,7 @@ from minutebook.minutes.topics.sections import owners, places_of, sections
 from minutebook.minutes.topics.turns import Break, Turn, cut_turns
 
 # Raise it when the weights or the rules change, so that nothing stale is remembered.
-MEMO_VERSION = "4"
+MEMO_VERSION = "5"
 QUOTED_FROM_LINES = 100
 
 
