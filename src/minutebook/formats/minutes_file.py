@@ -49,6 +49,9 @@ _SECTION = re.compile(
 _LINES = rf"{ours('line', 'lines')} \d[\d–, ]*+"
 _CITATION = re.compile(rf" ?\((?:(?:{ours('quoted')}|\d+:\d\d:\d\d|{_LINES})(?:, )?){{1,3}}\)")
 _CAVEAT = re.compile(rf" — (?:{ours('Suggested, not confirmed')}|suggested|confirmed)$")
+# An overview opens by listing the headings, which claim nothing.
+_TOPICS = re.compile(r"^(?:The topic was|The topics were|Among the topics were) .*?\.(?: |$)")
+_DECIDED = re.compile(r"(?:^|(?<=[.!?”] ))(?:Suggested decisions?|Decided): ")
 _CARRIED = re.compile(f"— {ours('Carried over from')}")
 _DUE_DATE = re.compile(r" \((?:\d\d? \w+ \d{4}|\d{4}-\d\d-\d\d)\)$")
 _SMALL_PRINT = re.compile(
@@ -227,11 +230,12 @@ def _rows_from_cells(lines: Sequence[str]) -> Iterator[str]:
 
 
 def _plain(markdown: str) -> str:
-    """Without markup, what is struck out, and our own citations."""
+    """Without markup, what is struck out, and what our own exports add."""
     pieces, is_struck = [], False
     for token in _MARKDOWN.parseInline(markdown)[0].children or ():
         is_struck = token.type == "s_open" or (is_struck and token.type != "s_close")
         if token.type in ("text", "code_inline") and not is_struck:
             pieces.append(token.content)
     text = _CITATION.sub("", " ".join("".join(pieces).split()))
+    text = _DECIDED.sub("", _TOPICS.sub("", text))
     return _CAVEAT.sub("", _DUE_DATE.sub("", text))

@@ -6,9 +6,13 @@ from pathlib import Path
 import pytest
 
 from minutebook.errors import ModelError
+from minutebook.formats import minutes_file
 from minutebook.meeting import Decision, Meeting, Point, Topic
+from minutebook.minutes.outcomes.memo import Memo
 from minutebook.minutes.summarizers.chat_summarizer import ChatSummarizer
 from minutebook.minutes.topics.arranging import with_topics
+from minutebook.minutes.topics.meaning import Meanings
+from minutebook.minutes.topics.notes import Sentences, select
 from minutebook.minutes.topics.phrases import phrases
 from minutebook.minutes.topics.sections import sections
 from tests.support.minutes import passage, real_embedder
@@ -152,10 +156,27 @@ def test_the_overview_is_prose_that_ends_with_the_decisions():
         Decision(id="d1", text="Accept the Oakline quote", sources=["3"]),
         Decision(id="d2", text="Ben recruits twenty volunteers", sources=["6"]),
     ]
-    assert arranged(meeting).overview == (
+    overview = arranged(meeting).overview
+    assert overview == (
         f"The topics were Roof and Summer fair. {ROOF[0][5:]} Cora said, “{FAIR[0][6:]}”"
         " Suggested decisions: accept the Oakline quote; Ben recruits twenty volunteers."
     )
+    # Read back from a file, its frame is nothing to check against the transcript.
+    [read] = minutes_file.read(f"## Overview\n\n{overview}".encode()).points
+    assert read.text.startswith(ROOF[0][5:])
+    assert read.text.endswith("” accept the Oakline quote; Ben recruits twenty volunteers.")
+
+
+def test_what_was_only_floated_gives_way_in_a_note():
+    tail = "in the spring, which all those who live or work in the lane were told of at the door."
+    said = [f"The council could close the old footbridge {tail}", f"The ford gets new lamps {tail}"]
+    for texts in (said, [said[0].replace("could", "will"), said[1].replace("gets", "might get")]):
+        meeting = meeting_of(*(f"Ada: {text}" for text in texts))
+        meanings = Meanings(real_embedder(), "en", Memo({}, ""))
+        sentences = Sentences(meeting.utterances, {"1": 0, "2": 1}, meanings, ())
+        offered = [each for point in meeting.points for each in sentences.of(point)]
+        note = select(offered, [(each.vector, 1.0) for each in offered], 30)
+        assert [note.text] == [t for t in texts if "could" not in t and "might" not in t]
 
 
 @pytest.mark.parametrize(

@@ -28,13 +28,15 @@ SUBTOPIC_WORDS = 40
 TOPIC_WORDS = 60
 SAME_SENTENCE = 0.8
 SAME_OF_ONE_LINE = 0.55
-QUOTATION_MERIT, LEANING_MERIT = 0.7, 0.5
+QUOTATION_MERIT, LEANING_MERIT, TENTATIVE_MERIT = 0.7, 0.5, 0.6
 LEAST_QUOTED_WEIGHT = 0.9
 
 _GOES_ON = re.compile(
     r"^The (?:first|second|other|former|latter) (?:is|was|can|will|would|two|three)\b"
     r"|\b(?:that (?:way|up|out|off)|do(?:ing)? (?:so|the same))\b"
 )
+# What was only floated gives way to what was settled.
+_TENTATIVE = re.compile(r"\b(?:could(?! not)|might|maybe|perhaps)\b", re.IGNORECASE)
 _DECISIONS = {"confirmed": ("Decided: ", 1.8), "suggested": ("Suggested decision: ", 1.0)}
 
 
@@ -92,6 +94,7 @@ class Sentences:
         )
         merit *= (QUOTATION_MERIT if "“" in text else 1) * (1.15 if exact else 1)
         merit *= LEANING_MERIT if leans else 1
+        merit *= TENTATIVE_MERIT if _TENTATIVE.search(text) else 1
         place, vector = self.places[sources[0]], self.meanings.of(text)
         return Sentence(text, sources, place, merit, vector, words, bool(leans))
 
