@@ -51,7 +51,7 @@ _CITATION = re.compile(rf" ?\((?:(?:{ours('quoted')}|\d+:\d\d:\d\d|{_LINES})(?:,
 _CAVEAT = re.compile(rf" — (?:{ours('Suggested, not confirmed')}|suggested|confirmed)$")
 # An overview opens by listing the headings, which claim nothing.
 _TOPICS = re.compile(r"^(?:The topic was|The topics were|Among the topics were) .*?\.(?: |$)")
-_DECIDED = re.compile(r"(?:^|(?<=[.!?”] ))(?:Suggested decisions?|Decided): ")
+_DECIDED = re.compile(r"(?:^|(?<=[.!?”] ))(?:Suggested decisions?|Decided): (.*?(?:\. |$))")
 _CARRIED = re.compile(f"— {ours('Carried over from')}")
 _DUE_DATE = re.compile(r" \((?:\d\d? \w+ \d{4}|\d{4}-\d\d-\d\d)\)$")
 _SMALL_PRINT = re.compile(
@@ -237,5 +237,9 @@ def _plain(markdown: str) -> str:
         if token.type in ("text", "code_inline") and not is_struck:
             pieces.append(token.content)
     text = _CITATION.sub("", " ".join("".join(pieces).split()))
-    text = _DECIDED.sub("", _TOPICS.sub("", text))
+    text = _DECIDED.sub(_as_sentences, _TOPICS.sub("", text))
     return _CAVEAT.sub("", _DUE_DATE.sub("", text))
+
+
+def _as_sentences(decisions: re.Match[str]) -> str:
+    return ". ".join(each[:1].upper() + each[1:] for each in decisions[1].split("; "))

@@ -164,7 +164,7 @@ def test_the_overview_is_prose_that_ends_with_the_decisions():
     # Read back from a file, its frame is nothing to check against the transcript.
     [read] = minutes_file.read(f"## Overview\n\n{overview}".encode()).points
     assert read.text.startswith(ROOF[0][5:])
-    assert read.text.endswith("” accept the Oakline quote; Ben recruits twenty volunteers.")
+    assert read.text.endswith("” Accept the Oakline quote. Ben recruits twenty volunteers.")
 
 
 def test_what_was_only_floated_gives_way_in_a_note():
