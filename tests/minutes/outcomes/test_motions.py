@@ -113,3 +113,13 @@ def test_an_amendment_is_voted_on_first(decisions):
 
 def test_a_motion_to_adjourn_is_left_out(find):
     assert find("Ada: I move that we adjourn.", "Cy: All in favour? Carried.") == []
+
+
+@pytest.mark.parametrize("aside", ["so leasing makes no sense", "and repairing is too dear"])
+def test_it_is_the_thing_under_discussion_and_not_a_way_to_treat_it(decisions, aside):
+    found = decisions(
+        "Ada: Item two, the minibus.",
+        f"Ben: We only use it twice a week, {aside}. I move that we sell it.",
+        "Ada: All in favour? Carried.",
+    )
+    assert found == ["Sell the minibus (motion carried)"]

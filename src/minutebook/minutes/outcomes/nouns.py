@@ -97,6 +97,9 @@ def _nouns(text: str, people: People) -> Iterator[Noun]:
         if word in ("a", "an") and words[0] == "new" and words[1:]:
             del words[0]
         prominence = _prominence(tokens[:place], subject=subject)
+        # "Leasing makes no sense" weighs a way to treat the thing that is being spoken of.
+        if subject and not article and len(words) == 1 and word.endswith("ing"):
+            prominence = 0.4
         noun = _noun(words, prominence, article=article, opens=not place)
         if noun and not people.present(people.named(" ".join(words))):
             yield noun
