@@ -72,7 +72,8 @@ def test_no_one_looking_costs_nothing(desk):
     assert (len(desk.recognizer.seconds), len(desk.texts("utterances"))) == (1, 1)
 
 
-def test_it_is_shed_while_the_recognizer_is_busy_and_comes_back(desk):
+def keep_busy(desk):
+    """Someone has said a sentence, whose first words took long to recognize."""
     ada = Speaker(desk)
     recognize = desk.recognizer.recognize
 
@@ -82,8 +83,23 @@ def test_it_is_shed_while_the_recognizer_is_busy_and_comes_back(desk):
 
     desk.recognizer.recognize = slowly
     ada.send(sentence())
-    assert len(desk.recognizer.seconds) == 1
     desk.recognizer.recognize = recognize
+    return ada
+
+
+def test_a_busy_recognizer_still_uses_a_pause_that_is_likely_to_last(desk):
+    ada, heard_so_far = keep_busy(desk), []
+    while not desk.texts("utterances"):
+        heard_so_far.append(len(desk.recognizer.seconds))
+        ada.send(HISS[:800], 0.05)
+    # From 0.3 s of the pause until the line comes at 0.5 s, and not again for the line.
+    assert 3 <= heard_so_far.count(2) <= 5
+    assert len(desk.recognizer.seconds) == 2
+
+
+def test_it_is_shed_while_the_recognizer_is_busy_and_comes_back(desk):
+    ada = keep_busy(desk)
+    assert len(desk.recognizer.seconds) == 1
     ada.send(HISS)
     desk.now += SPARE_WINDOW_SECONDS + 1
     ada.send(sentence()[:SAMPLE_RATE])

@@ -100,12 +100,13 @@ class Segmenter:
     def is_speaking(self) -> bool:
         return self._state.phase is not _Phase.QUIET
 
-    def so_far(self) -> tuple[Speech, bool]:
-        """The open speech, and whether it is just what a longer pause would make of it."""
+    def so_far(self) -> tuple[Speech, float]:
+        """The open speech, and the seconds of pause after it. Zero until more would add nothing."""
         state = self._state
         padded = state.voiced_until + _PADDING
         until = max(min(padded, state.end), state.first)
-        return self._speech(until), state.phase is _Phase.PAUSING and padded <= state.end
+        is_whole = state.phase is _Phase.PAUSING and padded <= state.end
+        return self._speech(until), is_whole * (state.judged - state.voiced_until) / SAMPLE_RATE
 
     def state(self) -> bytes:
         return self._state.model_dump_json().encode()

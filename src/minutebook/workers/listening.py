@@ -23,6 +23,8 @@ from minutebook.workers import metrics
 # Open speech is heard only while recognition took less than this share of the last seconds.
 SPARE_SHARE = 0.4
 SPARE_WINDOW_SECONDS = 10.0
+# Nine in ten pauses of this length end the utterance, so hearing it now is seldom extra work.
+TELLING_PAUSE_SECONDS = 0.3
 _FORESEEN_TRACKS = 64
 
 
@@ -65,13 +67,15 @@ class Listener:
 
     def foresee(self, track: TrackRow, segmenter: Segmenter) -> Interim | None:
         """The open speech's words so far, if there are new ones, and time and eyes for them."""
-        speech, is_pausing = segmenter.so_far()
+        speech, pause = segmenter.so_far()
         known = interim.of(track)
-        stretch = speech if is_pausing else known.unheard(speech)
-        if stretch is None or known.end >= speech.end or not self._has_time_for(track.meeting_id):
+        stretch = speech if pause else known.unheard(speech)
+        if stretch is None or known.end >= speech.end:
+            return None
+        if (pause < TELLING_PAUSE_SECONDS and self._is_busy()) or not self._is_wanted(track):
             return None
         brief = self._brief(track)
-        if not is_pausing:
+        if not pause:
             return known.extended(stretch, self._transcribe(track, stretch, brief))
         spoken = self._hear(track, speech, brief)
         self._foreseen[track.meeting_id, track.id] = (speech.start, speech.end, brief), spoken
@@ -79,13 +83,14 @@ class Listener:
             self._foreseen.popitem(last=False)
         return Interim(Heard.of(spoken.words).text.rstrip(".") if spoken else "", speech.end)
 
-    def _has_time_for(self, meeting_id: str) -> bool:
+    def _is_busy(self) -> bool:
         since = time.time() - SPARE_WINDOW_SECONDS
         spent = sum(seconds for at, seconds in self._spent.copy() if at > since)
-        if spent > SPARE_SHARE * SPARE_WINDOW_SECONDS:
-            return False
+        return spent > SPARE_SHARE * SPARE_WINDOW_SECONDS
+
+    def _is_wanted(self, track: TrackRow) -> bool:
         with self._store.database.read() as session:
-            return interim.is_watched(session, meeting_id) and not is_live_work_waiting(
+            return interim.is_watched(session, track.meeting_id) and not is_live_work_waiting(
                 session, Queue.TRANSCRIPTION
             )
 
