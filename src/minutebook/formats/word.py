@@ -16,7 +16,8 @@ from minutebook.formats.document import Block, Bullets, Heading, Remark, Stateme
 from minutebook.formats.translations import is_translated
 from minutebook.meeting import Meeting
 
-_COLUMN_SHARES = (0.48, 0.18, 0.21, 0.13)
+# The last fits "Vorgeschlagen" unbroken, even in a wider font than ours.
+_COLUMN_SHARES = (0.43, 0.17, 0.21, 0.19)
 _LONGEST_PROPERTY = 255
 _FOOTER_CHARACTERS = 80
 
