@@ -96,10 +96,8 @@ def _nouns(text: str, people: People) -> Iterator[Noun]:
         words = [*tokens[start : end - 1], tokens[end - 1].removesuffix("'s")]
         if word in ("a", "an") and words[0] == "new" and words[1:]:
             del words[0]
-        prominence = _prominence(tokens[:place], subject=subject)
-        # "Leasing makes no sense" weighs a way to treat the thing that is being spoken of.
-        if subject and not article and len(words) == 1 and word.endswith("ing"):
-            prominence = 0.4
+        is_gerund = not article and len(words) == 1 and word.endswith("ing")
+        prominence = _prominence(tokens[:place], subject=subject, is_gerund=is_gerund)
         noun = _noun(words, prominence, article=article, opens=not place)
         if noun and not people.present(people.named(" ".join(words))):
             yield noun
@@ -121,7 +119,10 @@ def opening_phrase(text: str) -> tuple[str, str]:
     return " ".join(tokens[start:end]), " ".join(t for t in tokens[end:] if t not in ".?!")
 
 
-def _prominence(before: list[str], *, subject: bool) -> float:
+def _prominence(before: list[str], *, subject: bool, is_gerund: bool) -> float:
+    # "Leasing makes no sense" weighs a way to treat the thing that is being spoken of.
+    if subject and is_gerund:
+        return 0.4
     last = " ".join(before[-2:]).lower()
     if last in ("instead of", "rather than"):
         return 0

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from minutebook.minutes.grounding.facts import numbers
 from minutebook.minutes.outcomes.moves import Move, following
-from minutebook.minutes.outcomes.patterns import NUMBER, NUMBERS, phrases
+from minutebook.minutes.outcomes.patterns import NUMBER, phrases
 
 COUNTING_LINES = 12
 
@@ -135,14 +136,4 @@ def _counts(move: Move, asked: str | None) -> dict[str, str]:
 
 
 def _number(said: str) -> int:
-    tens = {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80}
-    values = tens | {"ninety": 90} | {word: value for value, word in enumerate(NUMBERS)}
-    thousands = number = 0
-    for part in re.split("[- ]", said.lower().replace(",", "")):
-        if part == "thousand":
-            thousands, number = max(number, 1), 0
-        elif part == "hundred":
-            number = 100 * max(number, 1)
-        else:
-            number += int(part[:9]) if part.isdecimal() else values.get(part, 0)
-    return 1000 * thousands + number
+    return sum(int(number[:9]) for number in numbers(said))
