@@ -11,6 +11,10 @@ MOVED = ["Ada: I move that we buy a new mower.", "Ben: Seconded."]
             "carried, six in favour, none against",
         ),
         ("Those in favor? Five. Opposed? Two. It passes.", "carried, five in favour, two against"),
+        (
+            "All in favour? Six for, no one against. Carried unanimously.",
+            "carried unanimously, six in favour, none against",
+        ),
         ("The motion carries, 7 to 2.", "carried, 7 to 2"),
         ("All in favour? Carried unanimously.", "carried unanimously"),
         (

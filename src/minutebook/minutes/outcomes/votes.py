@@ -136,4 +136,4 @@ def _counts(move: Move, asked: str | None) -> dict[str, str]:
 
 
 def _number(said: str) -> int:
-    return sum(int(number[:9]) for number in numbers(said))
+    return sum(int(number[:9]) for number in numbers(said.lower().replace("no one", "")))
