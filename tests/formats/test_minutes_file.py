@@ -140,3 +140,8 @@ def test_any_text_is_read_or_refused_in_one_line(pieces):
     except InputError as error:
         lines = [str(error)]
     assert all(line.strip() and "\n" not in line for line in lines)
+
+
+@pytest.mark.parametrize("line", ["The topic was postponed to May.", "The topics were not agreed."])
+def test_a_persons_sentence_about_a_topic_is_no_list_of_headings(line):
+    assert [point.text for point in minutes_file.read(f"- {line}".encode()).points] == [line]

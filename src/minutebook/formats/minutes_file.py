@@ -49,8 +49,8 @@ _SECTION = re.compile(
 _LINES = rf"{ours('line', 'lines')} \d[\d–, ]*+"
 _CITATION = re.compile(rf" ?\((?:(?:{ours('quoted')}|\d+:\d\d:\d\d|{_LINES})(?:, )?){{1,3}}\)")
 _CAVEAT = re.compile(rf" — (?:{ours('Suggested, not confirmed')}|suggested|confirmed)$")
-# An overview opens by listing the headings, which claim nothing.
-_TOPICS = re.compile(r"^(?:The topic was|The topics were|Among the topics were) .*?\.(?: |$)")
+# An overview opens by listing the headings, which claim nothing. They begin with a capital.
+_TOPICS = re.compile(r"^(?:The topic was|(?:The|Among the) topics were) (?![a-z]).*?\.(?: |$)")
 _DECIDED = re.compile(r"(?:^|(?<=[.!?”] ))(?:Suggested decisions?|Decided): (.*?(?:\. |$))")
 _CARRIED = re.compile(f"— {ours('Carried over from')}")
 _DUE_DATE = re.compile(r" \((?:\d\d? \w+ \d{4}|\d{4}-\d\d-\d\d)\)$")
