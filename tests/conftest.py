@@ -56,7 +56,7 @@ def rabbitmq():
 def blank_sqlite(tmp_path_factory):
     """Migrating takes longer than most tests do."""
     folder = tmp_path_factory.mktemp("blank")
-    Database(Settings(data_dir=folder)).engine.dispose()
+    Database(Settings(data_dir=folder)).close()
     return folder / SQLITE_FILE
 
 
@@ -76,7 +76,7 @@ def empty_store(request, tmp_path):
 def desk(empty_store, monkeypatch):
     desk = Desk(empty_store, monkeypatch)
     yield desk
-    desk.database.engine.dispose()
+    desk.database.close()
     assert not desk.contract.breaches
 
 

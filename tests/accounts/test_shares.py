@@ -224,7 +224,7 @@ def test_a_backup_brings_shares_along_but_gives_back_no_access(desk, team, tmp_p
     ]
     elsewhere = Settings(data_dir=tmp_path / "elsewhere")
     restore(elsewhere, file, "refuse")
-    desk.database.engine.dispose()
+    desk.database.close()
     desk.database = type(desk.database)(elsewhere)
     desk.restart()
     assert ben.role(meeting) == "signed_out"

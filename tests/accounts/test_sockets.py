@@ -33,7 +33,7 @@ def desk(other, monkeypatch):
     monkeypatch.undo()  # both processes go by the real clock
     configure(desk, **SETTINGS)
     yield desk
-    desk.database.engine.dispose()
+    desk.database.close()
 
 
 @pytest.fixture

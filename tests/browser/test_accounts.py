@@ -167,7 +167,7 @@ def test_where_sign_in_is_required_a_link_survives_the_way_to_the_provider(join,
     database = Database(Settings(data_dir=site.data_dir))
     with database.write() as session:
         session.execute(update(SessionRow).values(started_at=SessionRow.started_at - 13 * 3600))
-    database.engine.dispose()
+    database.close()
     cookies = ben.context.cookies(site.url)
     ben.page.evaluate("window.isUntouched = true")
     tab = ben.context.new_page()

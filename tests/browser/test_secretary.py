@@ -131,4 +131,4 @@ def test_from_an_import_to_approved_and_circulated_minutes(start_instance, join,
     assert "Signed as a true record" in in_word
     assert "Zebedee" not in member.page.content()
     expect(page.locator("#document")).to_contain_text("Zebedee")
-    desk.database.engine.dispose()
+    desk.database.close()

@@ -78,4 +78,4 @@ def test_one_that_hangs_holds_up_no_other_and_a_restart_repeats_neither(
     start_worker()
     until_equal(states, {"Chat": "failed", "The board": "sent"})
     assert (len(receiver.requests), len(mailbox.letters)) == (1, 2)
-    store.database.engine.dispose()
+    store.database.close()

@@ -72,7 +72,7 @@ def line(request, tmp_path):
     for process in line.processes:
         process.kill()
         process.communicate()
-    line.database.engine.dispose()
+    line.database.close()
 
 
 def test_one_busy_meeting_does_not_starve_another_and_delayed_jobs_come(line):

@@ -27,7 +27,7 @@ def test_services_that_start_at_once_agree(empty_store):
     with database.write() as session:
         Base.metadata.drop_all(session.connection())
         session.execute(text("DROP TABLE alembic_version"))
-    database.engine.dispose()
+    database.close()
     environment = clean_environment() | empty_store.as_environment()
     starting = [
         subprocess.Popen([MINUTEBOOK, "key"], env=environment, stdout=subprocess.PIPE)

@@ -22,7 +22,7 @@ def told(desk):
         return set(iter(lambda: heard.get(timeout=60), "end"))
 
     yield since_last
-    database.engine.dispose()
+    database.close()
 
 
 def test_a_commit_that_changes_a_meeting_is_told_and_no_other(desk, told):

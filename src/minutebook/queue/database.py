@@ -1,17 +1,15 @@
-"""The queue for one machine: workers look for due jobs in the database itself."""
+"""The queue for one machine: workers look for due jobs in the database, when told to and often."""
 
 import contextlib
 import threading
 import time
 from collections.abc import Callable
 
+from minutebook.store.channels import LOST
 from minutebook.store.database import UNAVAILABLE, Database, Ticket
-from minutebook.store.jobs import Queue, next_turn
+from minutebook.store.jobs import SWEEP_SECONDS, Queue, next_turn
 
-# A look costs a fraction of a millisecond. Someone is waiting for speech; minutes can wait longer.
-POLL_SECONDS = {Queue.TRANSCRIPTION: 0.04, Queue.SUMMARIZATION: 0.2, Queue.DELIVERY: 0.2}
-# After this long with no job, no one is speaking, and an idle server need not look so often.
-LULL_SECONDS, LULL_POLL_SECONDS = 15.0, 0.2
+_RETRY_SECONDS = 1.0
 
 
 class DatabaseQueue:
@@ -19,24 +17,42 @@ class DatabaseQueue:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        database.on_due = lambda queue, _: database.channel.send([_message(queue)])
 
     def consume(self, queue: Queue, take_turn: Callable[[Ticket], None], at_once: int) -> None:
-        looking = threading.Lock()  # of the idle threads, one looks
+        looking = threading.Lock()  # Of the idle threads, one looks.
+        is_due = threading.Event()
+        in_hand: set[Ticket] = set()
+
+        def wait_for_turn() -> Ticket:
+            while True:
+                is_due.clear()
+                with contextlib.suppress(*UNAVAILABLE):
+                    if ticket := next_turn(self._database, queue, but=in_hand.copy()):
+                        return ticket
+                is_due.wait(SWEEP_SECONDS)
 
         def work() -> None:
             while True:
                 with looking:
-                    ticket = self._wait_for_turn(queue)
+                    in_hand.add(ticket := wait_for_turn())
                 take_turn(ticket)
+                in_hand.remove(ticket)
 
+        threading.Thread(target=self._listen, args=(queue, is_due), daemon=True).start()
         for _ in range(at_once - 1):
             threading.Thread(target=work, daemon=True).start()
         work()
 
-    def _wait_for_turn(self, queue: Queue) -> Ticket:
-        lull_at = time.monotonic() + LULL_SECONDS
+    def _listen(self, queue: Queue, is_due: threading.Event) -> None:
         while True:
-            with contextlib.suppress(*UNAVAILABLE):
-                if ticket := next_turn(self._database, queue):
-                    return ticket
-            time.sleep(POLL_SECONDS[queue] if time.monotonic() < lull_at else LULL_POLL_SECONDS)
+            with contextlib.suppress(*LOST):
+                for message in self._database.channel.listen():
+                    if message == _message(queue):
+                        is_due.set()
+            time.sleep(_RETRY_SECONDS)
+
+
+def _message(queue: str) -> str:
+    """It has two words, as none of the relay's messages on the same channel has."""
+    return f"due {queue}"

@@ -23,11 +23,10 @@ from pydantic import TypeAdapter, ValidationError
 from minutebook.errors import InputError, MinutebookError
 from minutebook.store import jobs
 from minutebook.store.database import UNAVAILABLE, Database, Ticket
-from minutebook.store.jobs import Queue
+from minutebook.store.jobs import SWEEP_SECONDS, Queue
 
 log = logging.getLogger(__name__)
 
-SWEEP_SECONDS = 0.25  # also how late a debounced or retried job may start
 RECONNECT_SECONDS = 1.0
 CONFIRM_SECONDS = 5.0
 _LOST = (AMQPError, AMQPConnectorException, OSError)

@@ -14,13 +14,10 @@ _OLDEST_IN_ONE = _OLDEST.filter_by(meeting_id=bindparam("meeting"))
 _OLDEST_IN_ANY = _OLDEST.where(
     ChunkRow.meeting_id.in_(select(JobRow.meeting_id).filter_by(kind=Kind.TRACK))
 )
-_AUDIO_WORK = select(JobRow.kind).filter_by(meeting_id=bindparam("meeting"))
-_AUDIO_WORK = _AUDIO_WORK.where(JobRow.kind.in_((Kind.TRACK, Kind.RECORDING_IMPORT))).limit(1)
-
-
-def has_audio(session: Session, meeting_id: str) -> bool:
-    """Returns whether a track or an imported recording is still to be transcribed."""
-    return run(session, _AUDIO_WORK, meeting=meeting_id).first() is not None
+# The tracks and imported recordings that are still to be transcribed.
+AUDIO_WORK = select(JobRow.kind).where(
+    JobRow.meeting_id == bindparam("meeting"), JobRow.kind.in_((Kind.TRACK, Kind.RECORDING_IMPORT))
+)
 
 
 def due_jobs(session: Session) -> dict[Queue, int]:

@@ -63,7 +63,7 @@ class PipeChannel:
 
 
 class NotifyChannel:
-    """Carries messages by PostgreSQL's NOTIFY."""
+    """Carries messages by PostgreSQL's NOTIFY, through an engine that commits by itself."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -71,12 +71,11 @@ class NotifyChannel:
     def send(self, messages: Sequence[str]) -> None:
         # In a transaction of its own: those that notify commit one at a time, and this one has
         # no disk to wait for.
-        with suppress(*LOST), self._engine.begin() as connection:
+        with suppress(*LOST), self._engine.connect() as connection:
             connection.execute(func.pg_notify(_NAME, func.unnest(list(messages))).select())
 
     def listen(self) -> Iterator[str]:
         with closing(self._connect()) as connection:
-            connection.autocommit = True
             connection.cursor().execute(f"LISTEN {_NAME}")
             yield LISTENING
             while True:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, Row, bindparam, select
+from sqlalchemy import ColumnElement, Executable, Row, bindparam, select
 
 from minutebook.meeting import Mark, Utterance
 from minutebook.store.database import run
@@ -86,7 +86,11 @@ def points(opened: OpenMeeting) -> Mapping[str, PointCopy]:
     return copy.by_id
 
 
+def is_newer(table: type[LineRow]) -> ColumnElement[bool]:
+    """Returns the test for a row of the parameter `meeting` that has changed `since` a version."""
+    return (table.meeting_id == bindparam("meeting")) & (table.version > bindparam("since"))
+
+
 @cache
 def _since(table: type[LineRow], columns: Sequence[str]) -> Executable:
-    query = select(*(getattr(table, name) for name in columns))
-    return query.where(table.meeting_id == bindparam("meeting"), table.version > bindparam("since"))
+    return select(*(getattr(table, name) for name in columns)).where(is_newer(table))

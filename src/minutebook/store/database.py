@@ -62,6 +62,12 @@ class Database:
         with self._watched(), Session(self._backend.reader, info=self._info) as session:
             yield session
 
+    @contextmanager
+    def look(self) -> Iterator[Session]:
+        """Opens a session with no transaction, whose queries may see different moments."""
+        with self._watched(), Session(self._backend.glancer, info=self._info) as session:
+            yield session
+
     def glance(self, query: Executable, /, **parameters: object) -> Sequence[Row[*tuple[Any, ...]]]:
         """Runs one query with no session or transaction around it, which is cheaper."""
         with self._watched(), self._backend.glancer.connect() as connection:
@@ -103,6 +109,11 @@ class Database:
         with self.write() as session:
             self._backend.take_turn(session)
             yield session
+
+    def close(self) -> None:
+        """Closes the idle connections. New ones are opened if it is used again."""
+        self.engine.dispose()
+        self._backend.glancer.dispose()
 
     def is_writable(self) -> bool:
         """Returns whether a write succeeds and leaves room, as a full disk can still be read."""
@@ -176,7 +187,7 @@ def destinations_of(session: Session) -> Mapping[str, destinations.Destination]:
     return destinations.load(settings_of(session).destinations)
 
 
-def has_broker(session: Session) -> bool:
+def has_queue(session: Session) -> bool:
     return "due" in session.info
 
 

@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, create_engine, event, func, make_url, select
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.orm import Session
@@ -125,12 +125,23 @@ class PostgreSQL:
         except (ArgumentError, ValueError):
             raise InputError("database_url: write postgresql://USER:PASSWORD@HOST/NAME") from None
         self.name = url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
-        self.engine = self.writer = self.scribbler = self.glancer = create_engine(
+        self.engine = self.writer = self.scribbler = self._open(url, "READ COMMITTED", 7)
+        self.reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
+        # It has connections of its own, as turning one to and from this mode takes a query.
+        self.glancer = self._open(url, "AUTOCOMMIT", 3)
+        self.channel = NotifyChannel(self.glancer)
+
+    def take_turn(self, session: Session) -> None:
+        session.execute(select(func.pg_advisory_xact_lock(self._STARTUP_LOCK)))
+
+    def _open(self, url: URL, isolation_level: str, connections: int) -> Engine:
+        engine = create_engine(
             url,
             hide_parameters=True,
+            isolation_level=isolation_level,
             pool_pre_ping=True,
-            pool_size=8,
-            max_overflow=4,
+            pool_size=connections,
+            max_overflow=1,
             connect_args={
                 "connect_timeout": 5,
                 "keepalives_idle": 10,
@@ -139,12 +150,8 @@ class PostgreSQL:
                 "options": "-c idle_in_transaction_session_timeout=60s",
             },
         )
-        self.channel = NotifyChannel(self.engine)
-        self.reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
-        event.listen(self.engine, "handle_error", self._name_disconnection)
-
-    def take_turn(self, session: Session) -> None:
-        session.execute(select(func.pg_advisory_xact_lock(self._STARTUP_LOCK)))
+        event.listen(engine, "handle_error", self._name_disconnection)
+        return engine
 
     def _name_disconnection(self, context: ExceptionContext) -> Exception | None:
         # psycopg2 reports a lost connection under several classes, some of which mean a bug.

@@ -5,6 +5,7 @@ A claim only saves effort: every handler can run twice, even at the same time.
 
 import secrets
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from sqlalchemy import Row, bindparam, delete, select, text, update
 from sqlalchemy.orm import Session, aliased
 
-from minutebook.store.database import Database, Ticket, has_broker, note_due, run
+from minutebook.store.database import Database, Ticket, has_queue, note_due, run
 from minutebook.store.open_meeting import OpenMeeting
 from minutebook.store.tables import JobRow, TurnRow
 
@@ -20,6 +21,7 @@ LEASE_SECONDS = 5.0  # short, as it is how long a killed worker's job lies idle
 RETRY_SECONDS = (2.0, 4.0, 8.0, 15.0, 30.0)
 MAX_ATTEMPTS = len(RETRY_SECONDS) + 1
 LOST_MESSAGE_SECONDS = 10.0
+SWEEP_SECONDS = 0.25  # also how late a debounced or retried job may start
 
 
 class Queue(StrEnum):
@@ -100,17 +102,20 @@ _TURNS = select(TurnRow.meeting_id, TurnRow.served_at).where(
     TurnRow.queue == bindparam("in_queue"),
     TurnRow.meeting_id.in_(select(JobRow.meeting_id).where(_IS_DUE)),
 )
-_NEXT_TURN = _TURNS.order_by(TurnRow.served_at).limit(1)
+_NEXT_TURNS = _TURNS.order_by(TurnRow.served_at).limit(bindparam("most"))
 _UNANNOUNCED = _TURNS.where(
     TurnRow.announced_at.is_(None) | (TurnRow.announced_at < bindparam("lost_before"))
 ).with_for_update(skip_locked=True)
-# Waiting for a turn's lock while holding a job's could deadlock; the sweep covers a miss.
-_IDLE_TURN = (
-    select(TurnRow.served_at)
-    .where(_IS_TURN, TurnRow.announced_at.is_(None))
-    .with_for_update(skip_locked=True)
-)
 _SET_TURN = update(TurnRow).where(_IS_TURN)
+# Waiting for a turn's lock while holding a job's could deadlock; the sweep covers a miss.
+_SET_IDLE_TURN = _SET_TURN.where(
+    TurnRow.meeting_id.in_(
+        select(TurnRow.meeting_id)
+        .where(_IS_TURN, TurnRow.announced_at.is_(None))
+        .with_for_update(skip_locked=True)
+        .correlate(None)
+    )
+).returning(TurnRow.served_at)
 _TAKE_TURN = _SET_TURN.where(TurnRow.served_at == bindparam("last_served_at"))
 _DUE_JOBS = (
     select(JobRow)
@@ -164,10 +169,10 @@ def is_live_work_waiting(session: Session, queue: Queue) -> bool:
     return run(session, _LIVE_WORK, in_queue=queue, now=time.time()).first() is not None
 
 
-def next_turn(database: Database, queue: Queue) -> Ticket | None:
+def next_turn(database: Database, queue: Queue, but: Collection[Ticket] = ()) -> Ticket | None:
     """Returns a ticket for the meeting that was served longest ago, of those with a job due."""
-    turns = database.glance(_NEXT_TURN, in_queue=queue, now=time.time())
-    return Ticket(*turns[0]) if turns else None
+    turns = database.glance(_NEXT_TURNS, in_queue=queue, now=time.time(), most=len(but) + 1)
+    return next((ticket for turn in turns if (ticket := Ticket(*turn)) not in but), None)
 
 
 def sweep(session: Session, queue: Queue) -> None:
@@ -175,7 +180,8 @@ def sweep(session: Session, queue: Queue) -> None:
     now = time.time()
     lost_before = now - LOST_MESSAGE_SECONDS
     for turn in run(session, _UNANNOUNCED, in_queue=queue, now=now, lost_before=lost_before).all():
-        _announce(session, queue, Ticket(*turn))
+        run(session, _SET_TURN, meeting=turn.meeting_id, in_queue=queue, announced_at=now)
+        note_due(session, queue, Ticket(*turn))
 
 
 def claim(session: Session, queue: Queue, ticket: Ticket) -> Job | None:
@@ -242,12 +248,8 @@ def _held(session: Session, job: Job) -> Row[*tuple[Any, ...]] | None:
 
 def _note_if_due(session: Session, meeting_id: str, queue: Queue, due_at: float) -> None:
     """A meeting has one message in a queue at a time, so a busy one cannot crowd the others out."""
-    if due_at > time.time() or not has_broker(session):
+    if due_at > time.time() or not has_queue(session):
         return
-    if turn := run(session, _IDLE_TURN, meeting=meeting_id, in_queue=queue).first():
-        _announce(session, queue, Ticket(meeting_id, turn.served_at))
-
-
-def _announce(session: Session, queue: Queue, ticket: Ticket) -> None:
-    run(session, _SET_TURN, meeting=ticket.meeting_id, in_queue=queue, announced_at=time.time())
-    note_due(session, queue, ticket)
+    mine = {"meeting": meeting_id, "in_queue": queue}
+    if turn := run(session, _SET_IDLE_TURN, **mine, announced_at=time.time()).first():
+        note_due(session, queue, Ticket(meeting_id, turn.served_at))

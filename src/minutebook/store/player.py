@@ -6,14 +6,14 @@ from datetime import UTC, datetime
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.orm import Session
 
 from minutebook.errors import NotFoundError
 from minutebook.meeting import Word
 from minutebook.speech.clips import Clip, Excerpt, find_part, still_written
 from minutebook.speech.recognizer import LONGEST_INPUT_SECONDS
-from minutebook.store.database import Database
+from minutebook.store.database import Database, run
 from minutebook.store.deletion import DAY_SECONDS, delete_audio
 from minutebook.store.open_meeting import OpenMeeting, Store
 from minutebook.store.pads.joins import joined
@@ -25,6 +25,8 @@ from minutebook.store.tables.player import ClipRow
 _LEAD_SECONDS = 0.15
 _TAIL_SECONDS = 0.25
 _EXPIRED_AT_ONCE = 200
+
+_OLDEST = select(func.min(ClipRow.kept_at)).where(ClipRow.meeting_id == bindparam("meeting"))
 
 
 def keep_clip(opened: OpenMeeting, track_id: str, clip: Clip) -> None:
@@ -44,8 +46,7 @@ def set_keeping(store: Store, meeting_id: str, keeps_audio: bool) -> None:
 
 
 def describe(session: Session, meeting: MeetingRow) -> AudioStatus:
-    oldest = select(func.min(ClipRow.kept_at)).where(ClipRow.meeting_id == meeting.id)
-    since = session.scalar(oldest)
+    since = run(session, _OLDEST, meeting=meeting.id).scalar()
     return {
         "keep": meeting.keeps_audio,
         "since": None if since is None else datetime.fromtimestamp(int(since), UTC),

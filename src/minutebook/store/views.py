@@ -1,41 +1,31 @@
 """A meeting as its readers get it: whole, or as what changed since a version."""
 
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
-from sqlalchemy import Executable, Row, bindparam, select
+from sqlalchemy import Executable, exists, select
 from sqlalchemy.orm import Session
 
 from minutebook.formats import amendments
 from minutebook.formats.sections import contents
-from minutebook.meeting import Action, Decision, Meeting, MeetingSettings, Point, State
-from minutebook.store import backlog, copies, failed_jobs, instance, outcomes, player, shapes
-from minutebook.store.board import card_schedule, cards
+from minutebook.meeting import Action, Decision, Meeting, MeetingSettings, Point
+from minutebook.store import copies, outcomes, shapes, status
+from minutebook.store.board import cards
 from minutebook.store.corrections import glossary
 from minutebook.store.database import run
-from minutebook.store.delivery import outbox
 from minutebook.store.formal import heading
-from minutebook.store.imports import lifecycle
-from minutebook.store.jobs import Kind
 from minutebook.store.open_meeting import OpenMeeting, find_meeting
 from minutebook.store.pads import transcript
-from minutebook.store.speech import interim, recording
-from minutebook.store.tables import JobRow, LineRow, MeetingRow, OutcomeRow, PointRow, UtteranceRow
+from minutebook.store.speech import recording
+from minutebook.store.tables import LineRow, OutcomeRow, PointRow, UtteranceRow
 from minutebook.store.tables.board import CardRow
 from minutebook.store.tables.topics import OutlineRow
 from minutebook.store.topics import outline, placement
 
 _Shape = TypeVar("_Shape")
 
-_JOBS = select(JobRow.queue, JobRow.failures, JobRow.notice).filter_by(
-    meeting_id=bindparam("meeting")
-)
-_HELD_UP = _JOBS.where(JobRow.notice.is_not(None))
-# What one reader asks for is no work on the meeting, and no one else's business. Nor is
-# a delivery, which may be tried for days.
-_SHARED_WORK = _JOBS.where(
-    JobRow.kind.not_in((Kind.ASK, Kind.REVIEW_MINUTES, Kind.DELIVERY))
-).limit(1)
+_LINES: tuple[type[LineRow], ...] = (UtteranceRow, PointRow, CardRow, OutlineRow, OutcomeRow)
+_HAS_CHANGED = select(*(exists().where(copies.is_newer(table)) for table in _LINES))
 
 
 def whole(opened: OpenMeeting) -> Meeting:
@@ -57,7 +47,7 @@ def _stored(opened: OpenMeeting) -> Meeting:
         started_at=meeting.started_at,
         time_zone=meeting.time_zone,
         settings=MeetingSettings.model_validate(meeting, from_attributes=True),
-        state=state(session, meeting.id),
+        state=status.state(session, meeting.id),
         agenda=meeting.agenda,
         **outline.fields(opened),
         **heading.fields(opened),
@@ -90,10 +80,14 @@ def _stored(opened: OpenMeeting) -> Meeting:
 
 def changes(session: Session, meeting_id: str, since: int) -> shapes.Changes:
     meeting = find_meeting(session, meeting_id)
+    has_changed = {}
+    if since < meeting.version:
+        found = run(session, _HAS_CHANGED, meeting=meeting_id, since=since).one()
+        has_changed = dict(zip(_LINES, found, strict=True))
 
     def changed(table: type[LineRow], shape: type[_Shape], by: str = "version") -> list[_Shape]:
         """Returns the changed rows of a table that has a column for each of the shape's fields."""
-        if since >= meeting.version:
+        if not has_changed.get(table):
             return []
         rows = run(
             session,
@@ -105,7 +99,7 @@ def changes(session: Session, meeting_id: str, since: int) -> shapes.Changes:
 
     return {
         "version": meeting.version,
-        "status": _status(session, meeting),
+        "status": status.describe(session, meeting),
         "utterances": changed(UtteranceRow, shapes.UtteranceChange),
         "points": changed(PointRow, shapes.PointChange),
         "cards": changed(CardRow, shapes.CardChange, by="number"),
@@ -144,49 +138,5 @@ def order(opened: OpenMeeting) -> shapes.Order:
 
 @cache
 def _changed(table: type[LineRow], fields: tuple[str, ...], by: str) -> Executable:
-    query = select(*(getattr(table, name) for name in fields))
-    query = query.where(
-        table.meeting_id == bindparam("meeting"), table.version > bindparam("since")
-    )
+    query = select(*(getattr(table, name) for name in fields)).where(copies.is_newer(table))
     return query.order_by(getattr(table, by))
-
-
-def _status(session: Session, meeting: MeetingRow) -> shapes.Status:
-    held_up = run(session, _HELD_UP, meeting=meeting.id)
-    return {
-        **_fields(meeting, shapes.Options),
-        "state": state(session, meeting.id),
-        "ready": not instance.missing_workers(session),
-        "delay": backlog.delay(session, meeting.id),
-        "transcribing": backlog.has_audio(session, meeting.id),
-        "notices": sorted({_notice(job) for job in held_up}),
-        "parked": failed_jobs.describe(session, meeting.id),
-        "deliveries": outbox.describe(session, meeting.id),
-        "board_on": card_schedule.is_on(session, meeting.id),
-        "attendees": recording.attendees(session, meeting),
-        "last_import": lifecycle.describe(session, meeting.id),
-        "audio": player.describe(session, meeting),
-        "interim": interim.describe(session, meeting),
-        "sittings": [
-            _fields(sitting, shapes.Sitting)
-            for sitting in recording.live_sittings(session, meeting.id)
-        ],
-    }
-
-
-def _notice(job: Row[*tuple[Any, ...]]) -> str:
-    if job.failures:
-        return f"The {job.queue} is held up, and will be tried again: {job.notice}"
-    return job.notice or ""
-
-
-def state(session: Session, meeting_id: str) -> State:
-    if recording.has_open_track(session, meeting_id) or recording.live_sittings(
-        session, meeting_id
-    ):
-        return "recording"
-    return "processing" if run(session, _SHARED_WORK, meeting=meeting_id).first() else "idle"
-
-
-def _fields(row: object, shape: type[_Shape]) -> _Shape:
-    return cast(_Shape, {name: getattr(row, name) for name in shape.__annotations__})

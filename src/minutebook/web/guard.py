@@ -42,7 +42,7 @@ _SHARE_NEEDS: dict[Role, str] = {
 def check_link() -> None:
     store, meeting_id = instance().store, (request.view_args or {})["meeting_id"]
     caller = Caller.of(bearer(), cookie())
-    with store.database.read() as session:
+    with store.database.look() as session:
         door = Admission(session, instance().policy, meeting_id, [caller])
         g.person = door.person(caller)
         try:

@@ -9,6 +9,7 @@ import contextlib
 import logging
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
@@ -34,6 +35,8 @@ log = logging.getLogger(__name__)
 STATUS_SECONDS = 1.0  # a status also changes with time alone: the delay, a sitting that lapses
 KEEPALIVE_SECONDS = 3.0
 MAX_UNSENT_MESSAGES = 2000
+# With threads of their own, busy rooms read more at a time, and no edit waits behind them.
+_READING = ThreadPoolExecutor(2)
 _EDITORS: tuple[Role, ...] = ("owner", "edit")
 
 Message = bytes | str
@@ -141,7 +144,7 @@ class Room:
                     await self.changed.wait()
             self.changed.clear()
             try:
-                told, grants, lapsed = await asyncio.to_thread(self._read)
+                told, grants, lapsed = await asyncio.wrap_future(_READING.submit(self._read))
             except NotFoundError:
                 self._drop_all_but(set())
                 continue

@@ -13,7 +13,7 @@ from minutebook.errors import InputError
 from minutebook.formats.circulation import circulated
 from minutebook.formats.translations import translate
 from minutebook.meeting import Meeting
-from minutebook.store import failed_jobs, views
+from minutebook.store import failed_jobs, status, views
 from minutebook.store.database import destinations_of, settings_of
 from minutebook.store.delivery import outbox, sending
 from minutebook.store.formal import series
@@ -62,7 +62,7 @@ def _must_wait(opened: OpenMeeting, row: DeliveryRow) -> bool:
     """What goes by itself waits until the minutes are whole, and all in them is marked."""
     is_automatic = row.state == "waiting" and row.event is not None
     return is_automatic and (
-        opened.meeting.stage == "amending" or views.state(opened.session, row.meeting_id) != "idle"
+        opened.meeting.stage == "amending" or status.state(opened.session, row.meeting_id) != "idle"
     )
 
 

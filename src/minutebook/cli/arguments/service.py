@@ -42,7 +42,7 @@ def web(settings: Settings) -> None:
     check_site(settings)
     database = Database(settings)
     announce_key(settings, database)
-    database.engine.dispose()  # a connection must not cross gunicorn's fork
+    database.close()  # a connection must not cross gunicorn's fork
     Server(settings).run()
 
 

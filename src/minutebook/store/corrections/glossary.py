@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import CompoundSelect, select, union
+from sqlalchemy import CompoundSelect, bindparam, select, union
 
 from minutebook.errors import NotFoundError, TooLargeError
 from minutebook.meeting import Meeting, Term
 from minutebook.pads.lines import one_line
 from minutebook.speech.glossary_seeds import LONGEST_TERM, seeds
 from minutebook.store import copies
+from minutebook.store.database import run
 from minutebook.store.open_meeting import OpenMeeting
 from minutebook.store.tables import AttendeeRow, TrackRow
 from minutebook.store.tables.corrections import TermRow
@@ -17,11 +18,17 @@ MOST_TERMS = 1000
 MOST_HEARD_AS = 20
 _MOST_ROWS = 10 * MOST_TERMS  # an export holds the seeds and the removed terms too
 
+_TERMS = select(TermRow).filter_by(meeting_id=bindparam("meeting"))
+_NAMES: CompoundSelect[str | None] = union(
+    select(TrackRow.speaker).filter_by(meeting_id=bindparam("meeting"), mixed=False),
+    select(AttendeeRow.name).filter_by(meeting_id=bindparam("meeting")),
+)
+
 
 def read(opened: OpenMeeting) -> list[Term]:
     """Returns the glossary's terms in alphabetical order, the removed ones too."""
     session, meeting = opened.session, opened.meeting
-    rows = session.scalars(select(TermRow).filter_by(meeting_id=meeting.id))
+    rows = run(session, _TERMS, meeting=meeting.id)
     given = {row.key: Term.model_validate(row, from_attributes=True) for row in rows}
     seeded = seeds(_names(opened), meeting.agenda, meeting.language)[:MOST_TERMS]
     terms = {term.text.casefold(): term for term in seeded} | given
@@ -87,10 +94,6 @@ def _put(opened: OpenMeeting, term: Term) -> None:
 def _names(opened: OpenMeeting) -> list[str]:
     """As people have renamed them. A mixed track is named after its source, not a person."""
     meeting = opened.meeting
-    query: CompoundSelect[str | None] = union(
-        select(TrackRow.speaker).filter_by(meeting_id=meeting.id, mixed=False),
-        select(AttendeeRow.name).filter_by(meeting_id=meeting.id),
-    )
     names = {line.speaker for line in copies.utterances(opened).standing.values()}
-    names.update(opened.session.scalars(query))
+    names.update(run(opened.session, _NAMES, meeting=meeting.id).scalars())
     return sorted(meeting.speaker_names.get(name, name) for name in names if name)

@@ -9,13 +9,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from minutebook.errors import NotFoundError
 from minutebook.pads.document import PAD_NAMES, PadName
 from minutebook.pads.moments import Texts, count_changes, pack, unpack
 from minutebook.pads.versions import shown_ids
 from minutebook.store import copies
+from minutebook.store.database import run
 from minutebook.store.open_meeting import OpenMeeting
 from minutebook.store.tables import PointRow, UtteranceRow
 from minutebook.store.tables.corrections import MomentRow
@@ -26,6 +27,14 @@ INTERVAL_SECONDS = 60.0
 LARGE_DELETION_WORDS = 30
 _WATCHED_CHARACTERS = 12  # a keystroke that deletes fewer must not cost a reading of the pads
 _WHOLE_EVERY = 100  # moments; reading one takes at most this many rows
+
+_TIMES = select(MomentRow.at).filter_by(meeting_id=bindparam("meeting"))
+_LATEST_TIMES = select(
+    *(
+        _TIMES.filter_by(pad=name).order_by(MomentRow.number.desc()).limit(1).scalar_subquery()
+        for name in PAD_NAMES
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -43,8 +52,8 @@ def watching(opened: OpenMeeting, *, deleting: int) -> Iterator[list[Draft]]:
     The edit deletes at most `deleting` characters.
     """
     drafts: list[Draft] = []
-    ages = [time.time() - row.at for name in PAD_NAMES if (row := _latest(opened, name))]
-    is_due = min(ages, default=INTERVAL_SECONDS) >= INTERVAL_SECONDS
+    times = run(opened.session, _LATEST_TIMES, meeting=opened.meeting.id).one()
+    is_due = all(time.time() - at >= INTERVAL_SECONDS for at in times if at is not None)
     if not is_due and deleting < _WATCHED_CHARACTERS:
         yield drafts
         return
