@@ -7,7 +7,10 @@ from minutebook.minutes import prompts
 from minutebook.minutes.check import check
 from minutebook.minutes.excerpts import passage_excerpts
 from minutebook.minutes.items import Item
+from minutebook.models.built_in import BATCH
+from minutebook.models.granite import Granite
 from minutebook.models.language import Prompt
+from minutebook.models.parked_sequences import FEWEST_TOKENS
 from tests.support.minutes import passage, real_writer
 
 [ENGLISH] = passage_excerpts(
@@ -52,6 +55,21 @@ def test_what_it_has_read_before_changes_no_verdict(writer):
     other = prompts.verdict(GERMAN, Item("point", "Die Miete sinkt."))
     first, _, again = writer.judge.chances([asked, other, asked])
     assert first == pytest.approx(again, abs=0.03)
+
+
+def test_a_passage_is_not_read_again_after_another_has_taken_its_slot(writer, monkeypatch):
+    [long] = passage_excerpts(passage(*(f"Noor: Shelf {n} is full." for n in range(12))), [], "en")
+    asked = prompts.verdict(long, Item("point", "Shelf 3 is empty."))
+    read, run = [], Granite._run
+    monkeypatch.setattr(
+        Granite, "_run", lambda self, *given: read.extend(given[1][0]) or run(self, *given)
+    )
+    [first] = writer.judge.chances([asked])
+    assert len(read) > FEWEST_TOKENS
+    writer.model.complete([Prompt("", f"{n}", "Count on.", 2) for n in range(BATCH)])
+    read.clear()
+    assert writer.judge.chances([asked]) == [pytest.approx(first, abs=0.03)]
+    assert len(read) == 1
 
 
 def test_guessing_tokens_changes_no_answer(writer, monkeypatch):

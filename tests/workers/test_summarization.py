@@ -1,11 +1,14 @@
 import re
 
+import numpy as np
 import pytest
 
 from minutebook.errors import ModelError
+from minutebook.meeting import SAMPLE_RATE
 from minutebook.models.built_in import BATCH
 from minutebook.models.registry import PendingDownload
 from minutebook.pads.lines import marker
+from minutebook.settings import BUILT_IN
 from minutebook.store.jobs import MAX_ATTEMPTS
 from tests.support.fakes import raising
 from tests.support.person import Person
@@ -213,14 +216,54 @@ def test_each_of_a_passages_points_is_edited_and_rewritten_by_itself(desk):
     assert settle(desk) == [HALL.replace("90", "80"), "The gate is stuck."]
 
 
-def test_passages_that_wait_together_are_written_in_one_batch(desk, monkeypatch):
+def test_passages_that_wait_together_are_written_in_one_batch(desk, sizes):
+    desk.say(ROOF, FILLING, HALL, FILLING)
+    assert settle(desk) == [ROOF, HALL]
+    assert (sizes[0], len(desk.model.calls)) == (2, 2)
+
+
+@pytest.fixture
+def sizes(desk, monkeypatch):
+    """Holds the size of each batch that the model is given."""
     sizes, complete = [], desk.model.complete
     monkeypatch.setattr(
         desk.model, "complete", lambda asked: sizes.append(len(asked)) or complete(asked)
     )
-    desk.say(ROOF, FILLING, HALL, FILLING)
-    assert settle(desk) == [ROOF, HALL]
-    assert (sizes[0], len(desk.model.calls)) == (2, 2)
+    return sizes
+
+
+def live_meetings(desk, model, *lines):
+    """Returns the id and token of a meeting for each line, which waits for its point."""
+    desk.language_models[model], started = desk.model, []
+    for line in lines:
+        desk.new_meeting()
+        with desk.store.write(desk.id) as opened:
+            opened.meeting.model = model
+        desk.request("PUT", "/tracks/t", {})
+        desk.send_chunk("t", 0, np.zeros(SAMPLE_RATE, np.float32))
+        desk.say(line, FILLING)
+        started.append((desk.id, desk.token))
+        desk.now += 0.01
+    return started
+
+
+@pytest.mark.parametrize(("model", "size"), [(BUILT_IN, 2), ("first", 1)])
+def test_live_meetings_share_a_batch_only_of_the_built_in_model(desk, sizes, model, size):
+    started = live_meetings(desk, model, ROOF, HALL)
+    desk.work()
+    assert (sizes[0], len(desk.model.calls)) == (size, 2)
+    for (desk.id, desk.token), line in zip(started, (ROOF, HALL), strict=True):
+        assert desk.texts("points") == [line]
+
+
+@pytest.mark.parametrize("deleted", [0, 1])
+def test_a_meeting_that_is_deleted_during_a_shared_batch_costs_the_other_nothing(desk, deleted):
+    started = live_meetings(desk, BUILT_IN, ROOF, HALL)
+    desk.id, desk.token = started.pop(deleted)
+    desk.model.meanwhile.append(lambda: desk.request("DELETE", ""))
+    desk.work()
+    [(desk.id, desk.token)] = started
+    assert desk.texts("points") == [ROOF if deleted else HALL]
 
 
 def test_an_endless_line_is_written_in_steps_and_stops_with_its_meeting(desk):

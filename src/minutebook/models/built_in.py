@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,7 @@ KIND = "writer"
 OPENING = "<|start_of_role|>user<|end_of_role|>"
 END = "<|end_of_text|>"
 TURN = f"{END}\n<|start_of_role|>assistant<|end_of_role|>"
-# Six answers at once take a third of the time of six in turn, and 160 MB each.
+# Six answers at once take a third of the time of six in turn, and 160 kB for each token.
 BATCH = 6
 
 
@@ -48,6 +49,7 @@ class BuiltInModel:
         # From here on, text that spells a marker of the conversation stays text.
         self._tokenizer.encode_special_tokens = True
         self._yes_no = self._tokens("Yes") + self._tokens("No")
+        self._first_token = cache(lambda word: self._tokens(word)[0])
         self._lock = threading.Lock()
 
     def complete(self, prompts: Sequence[Prompt]) -> list[str]:
@@ -96,7 +98,7 @@ class BuiltInModel:
         """Adds a token, and one more for each that was guessed right. Returns whether it ended."""
         for row, expected in zip(logits, [*guessed, None], strict=True):
             for word, bias in prompt.biases:
-                row[self._tokens(word)[0]] += bias
+                row[self._first_token(word)] += bias
             written.append(int(row.argmax()))
             if self._is_over(written, prompt):
                 return True

@@ -1,8 +1,9 @@
 """Runs Granite on ONNX Runtime. Each *slot* holds the keys and values of one sequence."""
 
+import math
+import mmap
 from collections.abc import Mapping
 from functools import reduce
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minutebook.errors import ModelError
+from minutebook.models.parked_sequences import FEWEST_TOKENS, ParkedSequences, shared_length
 from minutebook.models.runtime.onnx_session import open_session
 
 GRAPH_FILE = "granite.onnx"
@@ -44,6 +46,7 @@ class Granite:
         self._memory = np.zeros((len(past), 0, heads, 0, width), np.float32)
         self.tokens: list[list[int]] = []
         """What each slot has read."""
+        self._parked = ParkedSequences()
 
     def make_room(self, slots: int, length: int) -> None:
         """Sees to it that there are so many slots of that length. To grow, it forgets all."""
@@ -52,12 +55,19 @@ class Granite:
         layers, old_slots, heads, old_length, width = self._memory.shape
         if slots > old_slots or length > old_length:
             length = -(-length // _LENGTH_STEP) * _LENGTH_STEP
-            self._memory = np.zeros((layers, slots, heads, length, width), np.float32)
+            self._memory = _untouched((layers, slots, heads, length, width))
             self.tokens = [[] for _ in range(slots)]
 
     def read(self, slot: int, tokens: list[int]) -> Logits:
         """Returns the logits after the tokens. The slot reads only what is new to it."""
-        self.keep(slot, self._shared(slot, tokens[:-1]))
+        known, held = self._shared(slot, tokens[:-1]), self.tokens[slot]
+        parked = self._parked.take(tokens[:-1], known)
+        if len(held) - known >= max(FEWEST_TOKENS, known):
+            self._parked.park(held, self._memory[:, slot, :, : len(held)])
+        if parked:
+            known = shared_length(parked.tokens, tokens[:-1])
+            self._memory[:, slot, :, :known] = parked.memory[:, :, :known]
+        self.tokens[slot] = tokens[:known]
         for first in range(len(self.tokens[slot]), len(tokens), _TOKENS_AT_ONCE):
             logits: Logits = self._run(slot, [tokens[first : first + _TOKENS_AT_ONCE]], 1)[0, 0]
         return logits
@@ -85,8 +95,7 @@ class Granite:
             self.tokens[one], self.tokens[other] = self.tokens[other], self.tokens[one]
 
     def _shared(self, slot: int, tokens: list[int]) -> int:
-        pairs = zip(self.tokens[slot], tokens, strict=False)
-        return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+        return shared_length(self.tokens[slot], tokens)
 
     def _run(self, first: int, rows: list[list[int]], wanted: int) -> Logits:
         binding, slots = self._binding, slice(first, first + len(rows))
@@ -110,3 +119,9 @@ class Granite:
         self._session.run_with_iobinding(binding)
         self.tokens[slots] = longer
         return np.array(binding.get_outputs()[0].numpy(), np.float32)
+
+
+def _untouched(shape: tuple[int, ...]) -> NDArray[np.float32]:
+    """Returns zeros that take memory only once written. NumPy's huge pages would take it all."""
+    pages = mmap.mmap(-1, math.prod(shape) * np.float32().itemsize, mmap.MAP_PRIVATE)
+    return np.frombuffer(pages, np.float32).reshape(shape)

@@ -2,9 +2,9 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
-from sqlalchemy import select
-
+from minutebook.errors import LockedError, NotFoundError
 from minutebook.minutes.confidential.separation import look_apart
 from minutebook.minutes.excerpts import Excerpt
 from minutebook.minutes.items import Item, as_json, from_json
@@ -20,50 +20,23 @@ from minutebook.store.open_meeting import OpenMeeting, Store
 from minutebook.store.pads.typed_changes import sync_rows
 from minutebook.store.points import drafts, passages
 from minutebook.store.points.drafts import Task
-from minutebook.store.tables import JobRow, PointRow
-from minutebook.workers.pace import batch_size
+from minutebook.store.tables import PointRow
+from minutebook.workers.passage_batches import Taken, give_back, take_others
 from minutebook.workers.runner import cause
-
-# Passages that are written along with another are kept from other workers for so long at most.
-_TAKEN_SECONDS = 120.0
 
 
 def write_passages(
     store: Store, meeting_id: str, lead_id: str, models: MinutesModels
 ) -> float | None:
     """Returns the seconds until it should run again, if it should."""
-    room = batch_size(store.database)
-    tasks = _take_tasks(store, meeting_id, lead_id, room)
-    if not tasks:
-        return None
     with store.read(meeting_id) as opened:
-        model, stored = opened.meeting.model, StoredMemo(opened, f"passage {lead_id}")
+        if (task := drafts.task(opened, lead_id)) is None:
+            return None
+    others, room = take_others(store, own := Taken(meeting_id, task))
     try:
-        writer, began = models.writer_named(model), time.perf_counter()
-        written = _written(tasks, writer, stored.for_models(f"{model} {writer.version}"), room)
-        revisions = [_revision(*pair, writer) for pair in zip(tasks, written or (), strict=False)]
-    except Exception as error:
-        with store.write(meeting_id) as opened:
-            _give_back(opened, tasks)
-            for point in passages.of_passage(opened, _lead(opened, lead_id)):
-                point.error = cause(error) if point.pending else point.error
-        raise
-    seconds = round((time.perf_counter() - began) / len(tasks), 2)
-    if written:
-        stored.results.clear()
-    with store.write(meeting_id) as opened:
-        _give_back(opened, tasks)
-        stored.save(opened)
-        sync_rows(opened)
-        for task, revision in zip(tasks, revisions, strict=False):
-            # Meanwhile a person may have corrected its lines, or touched one of its items.
-            now = drafts.task(opened, task.lead_id)
-            if now == task:
-                drafts.accept(opened, task, revision, model, seconds)
-            elif now:
-                delay = passages.DEBOUNCE_SECONDS * (now.passage != task.passage)
-                schedule(opened, Kind.POINT, task.lead_id, delay=delay)
-    return None if written else 0.0
+        return None if _write_batch(store, [own, *others], room, models) else 0.0
+    finally:
+        give_back(store, others)
 
 
 def look_again(store: Store, meeting_id: str, models: MinutesModels) -> float | None:
@@ -89,37 +62,45 @@ def look_again(store: Store, meeting_id: str, models: MinutesModels) -> float | 
     return None
 
 
-def _take_tasks(store: Store, meeting_id: str, lead_id: str, room: int) -> list[Task]:
-    """Returns the job's own task, and as many others that are due as there is room for."""
+def _write_batch(store: Store, batch: Sequence[Taken], room: int, models: MinutesModels) -> bool:
+    """Returns whether it is done. A passage that is longer than the room takes several steps."""
+    (meeting_id, own), tasks = batch[0], [each.task for each in batch]
     with store.read(meeting_id) as opened:
-        if (own := drafts.task(opened, lead_id)) is None:
-            return []
-        others = [drafts.task(opened, other_id) for other_id in _due(opened, room - 1)]
-    fitting: list[Task] = []
-    for other in filter(None, others):
-        if sum(len(task.excerpts) for task in [own, *fitting, other]) <= room:
-            fitting.append(other)
-    if fitting:
-        with store.write(meeting_id, durable=False) as opened:
-            still_due = _due(opened, room - 1)  # another worker may have taken some
-            fitting = [task for task in fitting if task.lead_id in still_due]
-            for task in fitting:
-                schedule(opened, Kind.POINT, task.lead_id, delay=_TAKEN_SECONDS, postpone=True)
-    return [own, *fitting]
+        model, stored = opened.meeting.model, StoredMemo(opened, f"passage {own.lead_id}")
+    try:
+        writer, began = models.writer_named(model), time.perf_counter()
+        written = _written(tasks, writer, stored.for_models(f"{model} {writer.version}"), room)
+        revisions = [_revision(*pair, writer) for pair in zip(tasks, written or (), strict=False)]
+    except Exception as error:
+        with store.write(meeting_id) as opened:
+            for point in passages.of_passage(opened, _lead(opened, own.lead_id)):
+                point.error = cause(error) if point.pending else point.error
+        raise
+    seconds = round((time.perf_counter() - began) / len(tasks), 2)
+    if written:
+        stored.results.clear()
+    with store.write(meeting_id) as opened:
+        stored.save(opened)
+        if written:
+            _accept(opened, own, revisions[0], model, seconds)
+    for (other_id, task), revision in zip(batch[1:], revisions[1:], strict=False):
+        # Its meeting may have been deleted or approved meanwhile.
+        with suppress(NotFoundError, LockedError), store.write(other_id) as opened:
+            _accept(opened, task, revision, model, seconds)
+    return bool(written)
 
 
-def _due(opened: OpenMeeting, most: int) -> Sequence[str]:
-    due = select(JobRow.subject).filter_by(
-        meeting_id=opened.meeting.id, kind=Kind.POINT, claim=None, failures=0
-    )
-    due = due.where(JobRow.due_at <= time.time()).order_by(JobRow.due_at).limit(most)
-    return opened.session.scalars(due).all()
-
-
-def _give_back(opened: OpenMeeting, tasks: Sequence[Task]) -> None:
-    """Their own jobs run now, and end at once if there is nothing left to do."""
-    for task in tasks[1:]:
-        schedule(opened, Kind.POINT, task.lead_id)
+def _accept(
+    opened: OpenMeeting, task: Task, revision: Revision, model: str, seconds: float
+) -> None:
+    # Meanwhile a person may have corrected its lines, or touched one of its items.
+    sync_rows(opened)
+    now = drafts.task(opened, task.lead_id)
+    if now == task:
+        drafts.accept(opened, task, revision, model, seconds)
+    elif now:
+        delay = passages.DEBOUNCE_SECONDS * (now.passage != task.passage)
+        schedule(opened, Kind.POINT, task.lead_id, delay=delay)
 
 
 def _written(
