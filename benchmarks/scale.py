@@ -60,25 +60,27 @@ class Load:
     async def page(self, meeting, *, types):
         async with self.http.ws_connect(f"{meeting.api}/socket") as socket:
             await socket.send_json({"token": meeting.token})
-            saved = asyncio.Queue()
-            reader = asyncio.create_task(self._read(socket, saved))
+            unsaved = asyncio.Queue()
+            reader = asyncio.create_task(self._read(socket, unsaved))
             person = Person()
             async for step, due in self.paced(KEYS_PER_SECOND):
                 if types:
                     state = person.doc.get_state()
                     at = len(person.text("minutes")) - 1 if step else 0
                     person.splice("minutes", at, 0, "x" if step else f"{marker('ntyped')}x\n")
+                    # Like the page, it sends a key whether or not the last one is saved.
+                    unsaved.put_nowait(due)
                     await socket.send_bytes(create_update_message(person.doc.get_update(state)))
-                    await saved.get()
-                    self.key_acks.append(time.monotonic() - due)
+            await unsaved.join()
             reader.cancel()
 
-    async def _read(self, socket, saved):
+    async def _read(self, socket, unsaved):
         async for message in socket:
             if message.type is aiohttp.WSMsgType.TEXT:
                 said = json.loads(message.data)
                 if said["type"] == "saved":
-                    saved.put_nowait(None)
+                    self.key_acks.append(time.monotonic() - unsaved.get_nowait())
+                    unsaved.task_done()
                 else:
                     self.delays.append(said["status"]["delay"])
 

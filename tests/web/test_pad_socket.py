@@ -72,6 +72,21 @@ def test_a_bad_message_is_refused_and_harms_no_one_else(web, message, code):
     )
 
 
+@pytest.mark.parametrize("bad", [create_update_message(b"\x01\xff\xff\xff\xff\x0f\x01"), "text"])
+def test_a_burst_of_edits_is_kept_up_to_a_bad_message(web, bad):
+    meeting = web.new_meeting()
+    meeting.say("typed:")
+    ada, burst = PadClient(meeting), []
+    for count in range(25):
+        state = ada.doc.get_state()
+        ada.type_after("transcript", ":" + "x" * count, "x")
+        burst.append(create_update_message(ada.doc.get_update(state)))
+    for message in [*burst, bad]:
+        ada.socket.send(message)
+    assert until_closed(ada.socket)[1] == 4400
+    assert meeting.json()["utterances"][0]["text"] == "typed:" + "x" * 25
+
+
 def test_a_cursor_is_relayed_and_leaves_with_its_socket(web):
     meeting = web.new_meeting()
     ada, ben = PadClient(meeting), PadClient(meeting)

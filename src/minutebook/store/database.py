@@ -112,8 +112,8 @@ class Database:
 
     def close(self) -> None:
         """Closes the idle connections. New ones are opened if it is used again."""
-        self.engine.dispose()
-        self._backend.glancer.dispose()
+        for engine in (self.engine, self._backend.scribbler, self._backend.glancer):
+            engine.dispose()
 
     def is_writable(self) -> bool:
         """Returns whether a write succeeds and leaves room, as a full disk can still be read."""

@@ -7,12 +7,14 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing, suppress
+from multiprocessing.connection import wait
 from pathlib import Path
+from socket import socket
 
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError, DisconnectionError, OperationalError
 from sqlalchemy.orm import Session
 
 from minutebook.errors import InputError
@@ -125,21 +127,21 @@ class PostgreSQL:
         except (ArgumentError, ValueError):
             raise InputError("database_url: write postgresql://USER:PASSWORD@HOST/NAME") from None
         self.name = url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
-        self.engine = self.writer = self.scribbler = self._open(url, "READ COMMITTED", 7)
+        self.engine = self.writer = self._open(url, "READ COMMITTED", 7)
         self.reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
-        # It has connections of its own, as turning one to and from this mode takes a query.
-        self.glancer = self._open(url, "AUTOCOMMIT", 3)
+        # These have connections of their own, as turning one to and from their mode takes a query.
+        self.scribbler = self._open(url, "READ COMMITTED", 3, "-c synchronous_commit=off")
+        self.glancer = self._open(url, "AUTOCOMMIT", 2)
         self.channel = NotifyChannel(self.glancer)
 
     def take_turn(self, session: Session) -> None:
         session.execute(select(func.pg_advisory_xact_lock(self._STARTUP_LOCK)))
 
-    def _open(self, url: URL, isolation_level: str, connections: int) -> Engine:
+    def _open(self, url: URL, isolation_level: str, connections: int, options: str = "") -> Engine:
         engine = create_engine(
             url,
             hide_parameters=True,
             isolation_level=isolation_level,
-            pool_pre_ping=True,
             pool_size=connections,
             max_overflow=1,
             connect_args={
@@ -147,14 +149,20 @@ class PostgreSQL:
                 "keepalives_idle": 10,
                 "tcp_user_timeout": 30_000,
                 # A machine that drops off the network must not keep a meeting locked.
-                "options": "-c idle_in_transaction_session_timeout=60s",
+                "options": f"-c idle_in_transaction_session_timeout=60s {options}",
             },
         )
+        event.listen(engine, "checkout", self._refuse_if_closed)
         event.listen(engine, "handle_error", self._name_disconnection)
         return engine
 
+    def _refuse_if_closed(self, connection: socket, *_: object) -> None:
+        """An idle connection has something to read only if it has ended. A ping costs far more."""
+        if wait([connection], timeout=0):
+            raise DisconnectionError
+
     def _name_disconnection(self, context: ExceptionContext) -> Exception | None:
         # psycopg2 reports a lost connection under several classes, some of which mean a bug.
-        if context.is_disconnect and not context.is_pre_ping:
+        if context.is_disconnect:
             return OperationalError(None, None, context.original_exception)
         return None

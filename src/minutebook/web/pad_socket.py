@@ -31,6 +31,7 @@ Receive = Callable[[], Awaitable[dict[str, Any]]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
 
 TOKEN_SECONDS = 10.0
+_MOST_UNREAD = 16
 _PATH = re.compile(r"/api/meetings/([\w-]{1,64})/socket", re.ASCII)
 _TRY_AGAIN, _MALFORMED, _WRONG_TOKEN, _READ_ONLY = 1013, 4400, 4401, 4403
 _SET_BACK, _TOO_LARGE, _APPROVED, _TOO_MANY = 4409, 4413, 4423, 4429
@@ -170,6 +171,7 @@ class _Connection:
         self._name = name
         self._receive = receive
         self._send = send
+        self._inbox: asyncio.Queue[dict[str, Any] | None] = asyncio.Queue(_MOST_UNREAD)
         self._may_edit = sharing.allows(member.grant.role, "edit")
         self._onlooker_id = secrets.randbits(32)
         self._awareness: protocol.Awareness | None = None
@@ -177,7 +179,7 @@ class _Connection:
     async def run(self) -> None:
         for message in await self._with_pads(self._opening):
             await _deliver(self._send, message)
-        duties = (self._listen(), self._write(), self._member.dropped.wait())
+        duties = (self._read(), self._listen(), self._write(), self._member.dropped.wait())
         tasks = [asyncio.create_task(duty) for duty in duties]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -210,27 +212,61 @@ class _Connection:
                 await _deliver(self._send, await self._member.outbox.get())
         await asyncio.Future()
 
-    async def _listen(self) -> None:
+    async def _read(self) -> None:
         while (event := await self._receive())["type"] == "websocket.receive":
-            message = event.get("bytes")
-            if message is None:
-                add_wait(self._member.waits, event.get("text") or "")
-                continue
-            match protocol.read(message):
-                case protocol.State(state):
-                    self._member.post(await self._with_pads(self._answer, state))
-                case protocol.Update() if not self._may_edit:
-                    raise _RefusedError(_READ_ONLY, NEEDS["edit"])
-                case protocol.Update(update):
-                    await self._with_pads(self._commit, update)
-                    self._member.post(as_message("saved", {}))
-                case protocol.Awareness() as awareness:
-                    if not self._may_edit:
-                        awareness = protocol.as_onlooker(awareness, self._onlooker_id)
-                    if self._policy:
-                        awareness = protocol.named(awareness, self._name)
-                    self._awareness = awareness
-                    self._room.share(protocol.awareness_message(awareness), self._member)
+            await self._inbox.put(event)
+        await self._inbox.put(None)
+        await asyncio.Future()
+
+    async def _listen(self) -> None:
+        """Edits that came while others were being saved share a commit, so none falls behind."""
+        updates: list[bytes] = []
+        while event := await self._inbox.get():
+            try:
+                await self._hear(event, updates)
+            except (InputError, _RefusedError):
+                await self._save(updates)
+                raise
+            if self._inbox.empty() or len(updates) >= _MOST_UNREAD:
+                await self._save(updates)
+        await self._save(updates)
+
+    async def _hear(self, event: dict[str, Any], updates: list[bytes]) -> None:
+        message = event.get("bytes")
+        if message is None:
+            add_wait(self._member.waits, event.get("text") or "")
+            return
+        match protocol.read(message):
+            case protocol.State(state):
+                await self._save(updates)
+                self._member.post(await self._with_pads(self._answer, state))
+            case protocol.Update() if not self._may_edit:
+                raise _RefusedError(_READ_ONLY, NEEDS["edit"])
+            case protocol.Update(update):
+                updates.append(update)
+            case protocol.Awareness() as awareness:
+                if not self._may_edit:
+                    awareness = protocol.as_onlooker(awareness, self._onlooker_id)
+                if self._policy:
+                    awareness = protocol.named(awareness, self._name)
+                self._awareness = awareness
+                self._room.share(protocol.awareness_message(awareness), self._member)
+
+    async def _save(self, updates: list[bytes]) -> None:
+        """Commits and acknowledges the updates, up to any that is refused, and empties the list."""
+        batch, updates[:] = updates.copy(), []
+        if not batch:
+            return
+        try:
+            await self._with_pads(self._commit, *batch)
+        except InputError:
+            if len(batch) == 1:
+                raise
+            for update in batch:
+                await self._save([update])
+        else:
+            for _ in batch:
+                self._member.post(as_message("saved", {}))
 
     def _answer(self, state: bytes) -> bytes:
         with self._store.read(self._meeting_id) as opened:
@@ -241,8 +277,8 @@ class _Connection:
             self._member.reads_own_pads = not is_abridged(opened, role)
             return protocol.answer_message(self._room.readers.lacking(opened, role, state))
 
-    def _commit(self, update: bytes) -> None:
-        with receiving(self._store, self._meeting_id, update) as opened:
+    def _commit(self, *updates: bytes) -> None:
+        with receiving(self._store, self._meeting_id, *updates) as opened:
             _check(opened.session, self._policy, self._meeting_id, self._member)
             if opened.pads.unsaved:
                 deletion.note_activity(opened)

@@ -35,8 +35,10 @@ log = logging.getLogger(__name__)
 STATUS_SECONDS = 1.0  # a status also changes with time alone: the delay, a sitting that lapses
 KEEPALIVE_SECONDS = 3.0
 MAX_UNSENT_MESSAGES = 2000
-# With threads of their own, busy rooms read more at a time, and no edit waits behind them.
+# Rooms have threads of their own, and rest after reading. So on a busy server they read more at a
+# time, and no edit waits behind them.
 _READING = ThreadPoolExecutor(2)
+_REST_PER_SECOND = 2.0
 _EDITORS: tuple[Role, ...] = ("owner", "edit")
 
 Message = bytes | str
@@ -143,6 +145,7 @@ class Room:
                 async with asyncio.timeout(STATUS_SECONDS):
                     await self.changed.wait()
             self.changed.clear()
+            began = time.monotonic()
             try:
                 told, grants, lapsed = await asyncio.wrap_future(_READING.submit(self._read))
             except NotFoundError:
@@ -163,6 +166,7 @@ class Room:
                         member.post(message)
             with contextlib.suppress(NotFoundError, *UNAVAILABLE):  # The next round meets it too.
                 await self._end_waits()
+            await asyncio.sleep(min(_REST_PER_SECOND * (time.monotonic() - began), STATUS_SECONDS))
 
     async def _end_waits(self) -> None:
         """Tells each member of the results that it waits for, and no one else."""

@@ -25,14 +25,17 @@ LINES_A_STEP = 100  # more are taken only while steps prove quick, as other meet
 
 
 @contextmanager
-def receiving(store: Store, meeting_id: str, update: bytes) -> Iterator[OpenMeeting]:
-    """Applies a client's update. It is saved by the transaction that this gives."""
+def receiving(store: Store, meeting_id: str, *updates: bytes) -> Iterator[OpenMeeting]:
+    """Applies a client's updates. They are saved by the transaction that this gives."""
     with store.preparing(meeting_id):
         with (
             store.read(meeting_id) as opened,
-            moments.watching(opened, deleting=opened.pads.count_deleted(update)) as drafts,
+            moments.watching(
+                opened, deleting=sum(map(opened.pads.count_deleted, updates))
+            ) as drafts,
         ):
-            opened.pads.receive(update)
+            for update in updates:
+                opened.pads.receive(update)
         with store.write(meeting_id) as opened:
             for draft in drafts:
                 moments.keep(opened, draft)
