@@ -1,6 +1,10 @@
 """The commands. Each imports its work only when it runs, so that the web process stays light."""
 
+import os
 import sys
+
+# NumPy's products here are small, and on busy cores its threads spend longer waiting than working.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import typer
 

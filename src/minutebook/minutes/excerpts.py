@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from minutebook.meeting import Utterance
 from minutebook.minutes.items import Item
+from minutebook.text.content import CACHED_TEXTS
 from minutebook.text.fillers import clean
 from minutebook.text.numbers import with_digits
 from minutebook.text.words import sentences, words
@@ -67,7 +68,7 @@ def talk_lines(utterances: Iterable[Utterance], language: str) -> tuple[Line, ..
     return tuple(
         Line(" ".join((said.speaker or "").split())[:_MOST_LABEL_CHARACTERS], piece, (said.id,))
         for said in utterances
-        for piece in _pieces(with_digits(clean(said.text, language), language), language)
+        for piece in _spoken_pieces(said.text, language)
     )
 
 
@@ -109,6 +110,12 @@ def _last(lines: tuple[Line, ...]) -> tuple[Line, ...]:
         first -= 1
         count += len(words(lines[first].text))
     return lines[first:]
+
+
+@lru_cache(CACHED_TEXTS)
+def _spoken_pieces(text: str, language: str) -> tuple[str, ...]:
+    """Each step of Ask, Review and the heading prepares the whole talk."""
+    return tuple(_pieces(with_digits(clean(text, language), language), language))
 
 
 def _pieces(text: str, language: str) -> Iterator[str]:

@@ -18,9 +18,8 @@ from minutebook.settings import Settings
 class MinutesModels:
     """Gives the writers, the judge and the embedder, each fetched and loaded when first used."""
 
-    def __init__(self, settings: Settings, *, embedder_threads: int | None = None) -> None:
+    def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._embedder_threads = embedder_threads or settings.threads
         self._cache = ModelCache(settings.models_dir)
         self._chosen = ModelRegistry[LanguageModel | Summarizer](self._cache, settings.threads)
 
@@ -30,7 +29,7 @@ class MinutesModels:
 
     @cached_property
     def embedder(self) -> Embedder:
-        return EmbedderChoice().load(self._cache, self._embedder_threads)
+        return EmbedderChoice().load(self._cache, self._settings.threads)
 
     def default_writer(self) -> Writer:
         """Returns the writer that a new meeting gets."""

@@ -5,9 +5,10 @@ set aside comes back if the line that overturned it is corrected.
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from minutebook.minutes import prompts
@@ -41,19 +42,16 @@ def related_pairs(entries: Sequence[Entry], language: str) -> Iterator[tuple[int
     """
     own = [terms(entry.item.text, language) for entry in entries]
     places_of: defaultdict[str, list[int]] = defaultdict(list)
+    weights = dict.fromkeys(chain(*own), 1.0)
 
-    def weight(term: str) -> float:
-        return 1 / math.sqrt(max(1, len(places_of[term])))
+    def weight(these: set[str]) -> float:
+        return math.fsum(map(weights.__getitem__, these))
 
     for later, entry in enumerate(entries):
-        shared = Counter[int]()
-        for term in own[later]:
-            shared.update(places_of[term][-50:])
-        found = []
-        for earlier in shared:
+        size, found = weight(own[later]), []
+        for earlier in set(chain(*(places_of[term][-50:] for term in own[later]))):
             other = entries[earlier]
-            sizes = (math.fsum(map(weight, own[place])) for place in (earlier, later))
-            score = math.fsum(map(weight, own[earlier] & own[later])) / math.sqrt(math.prod(sizes))
+            score = weight(own[earlier] & own[later]) / math.sqrt(weight(own[earlier]) * size)
             least = RELATED if other.item.kind == "point" else RELATED_OUTCOMES
             if other.passage != entry.passage and score >= least:
                 found.append((score, earlier))
@@ -61,6 +59,7 @@ def related_pairs(entries: Sequence[Entry], language: str) -> Iterator[tuple[int
             yield earlier, later
         for term in own[later]:
             places_of[term].append(later)
+            weights[term] = 1 / math.sqrt(len(places_of[term]))
 
 
 def compare(writer: Writer, pairs: Sequence[tuple[Item, Item]], language: str) -> list[Any]:

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
@@ -26,7 +27,9 @@ class Embedder:
     def __init__(self, folder: Path, threads: int) -> None:
         from minutebook.models.runtime.onnx_session import open_session
 
-        self._session = open_session(folder / MODEL_FILE, threads)
+        # A text is too little work to share, so each thread takes its own.
+        self._session = open_session(folder / MODEL_FILE, threads=1)
+        self._threads = ThreadPoolExecutor(threads)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
@@ -41,19 +44,19 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """Returns one row of length 1 for each text."""
-        return np.array([self._one(text) for text in texts], np.float32).reshape(-1, WIDTH)
-
-    def _one(self, text: str) -> NDArray[np.float16]:
-        """One at a time, so that a text's vector never depends on the texts beside it."""
-        key = blake2b(text.encode(), digest_size=16).digest()
-        vector = self._known.pop(key, None)
-        if vector is None:
-            ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
-            vector = self._session.run(None, {"ids": ids})[0].astype(np.float16)
-        self._known[key] = vector
-        if len(self._known) > CACHED_TEXTS:
+        keys = [blake2b(text.encode(), digest_size=16).digest() for text in texts]
+        found = {key: known for key in keys if (known := self._known.pop(key, None)) is not None}
+        new = {key: text for key, text in zip(keys, texts, strict=True) if key not in found}
+        found.update(zip(new, self._threads.map(self._vector, new.values()), strict=True))
+        self._known.update(found)
+        while len(self._known) > CACHED_TEXTS:
             self._known.popitem(last=False)
-        return vector
+        return np.array([found[key] for key in keys], np.float32).reshape(-1, WIDTH)
+
+    def _vector(self, text: str) -> NDArray[np.float16]:
+        """One at a time, so that a text's vector never depends on the texts beside it."""
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        return np.asarray(self._session.run(None, {"ids": ids})[0], np.float16)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from minutebook.speech.recognizer import Recognizer
 from minutebook.speech.recognizer_choice import RecognizerChoice, choose_recognizer
 from minutebook.speech.speakers.encoder import SpeakerEncoder
 from minutebook.speech.speakers.model import EncoderChoice
+from minutebook.text.language_detection import likelihoods
 from minutebook.text.languages import DEFAULT_LANGUAGE
 
 
@@ -39,3 +40,4 @@ class SpeechModels:
     def load_defaults(self) -> None:
         """Loads what a new meeting needs."""
         _ = self.recognizer_for(DEFAULT_LANGUAGE), self.encoder
+        likelihoods("")  # Otherwise the first short line would wait for this model.

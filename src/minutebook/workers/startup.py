@@ -84,7 +84,7 @@ def _transcription(store: Store, settings: Settings) -> Handler:
 def _summarization(store: Store, settings: Settings) -> Handler:
     # Live speech comes first.
     os.nice(10)
-    models = MinutesModels(settings, embedder_threads=max(settings.threads // 2, 1))
+    models = MinutesModels(settings)
     models.load_defaults()
     threading.Thread(target=upkeep.run_forever, args=(store, settings), daemon=True).start()
     return Summarization(store, models)

@@ -137,7 +137,9 @@ class Grouper:
             return best if is_spoken and likeness[best] >= LIKE_PREVIOUS else None
         other = self._profile(best.turns)
         shared = math.fsum(weight * other.get(term, 0) for term, weight in own.items())
-        said = sum((Counter(turn.terms) for turn in best.turns), Counter[str]())
+        said = Counter[str]()
+        for turn in best.turns:
+            said.update(turn.terms)
         main = title or [term for term, count in said.most_common(MAIN_TERMS) if count > 1]
         mentions = sum(turn.terms.get(term, 0) for turn in turns for term in main)
         stands_out = lead >= CLEAR_LEAD and mentions > 1

@@ -3,6 +3,7 @@
 import base64
 import re
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -25,25 +26,25 @@ class Meanings:
         return base_language(self.language) == "en"
 
     def of(self, text: str) -> Vectors:
-        return unpacked(self.memo.get(("vector", text), lambda: self.packed(text)))
+        return unpacked(self.memo.get(("vector", text), lambda: self.packed([text])[0]))
 
-    def packed(self, text: str) -> str:
-        """Returns the text's vector in a form short enough to store.
+    def packed(self, texts: Sequence[str]) -> list[str]:
+        """Returns each text's vector in a form short enough to store.
 
         The embedder knows only English; elsewhere, terms count.
         """
-        if self.is_english:
-            vector = self.embedder.embed([text])[0]
-        else:
-            vector = np.zeros(WIDTH, np.float32)
-            for term in sorted(terms(text, self.language)):
-                # A short word is more often grammar.
-                code = zlib.crc32(term.encode(errors="replace"))
-                vector[code % WIDTH] += min(len(term.encode(errors="replace")), 5) ** 2 * (
-                    1 if code >> 31 else -1
-                )
-        scaled = np.round(127 * vector / max(float(np.abs(vector).max()), 1e-9))
-        return base64.b64encode(scaled.astype(np.int8).tobytes()).decode()
+        vectors = self.embedder.embed(texts) if self.is_english else map(self._by_terms, texts)
+        scaled = (np.round(127 * each / max(float(np.abs(each).max()), 1e-9)) for each in vectors)
+        return [base64.b64encode(each.astype(np.int8).tobytes()).decode() for each in scaled]
+
+    def _by_terms(self, text: str) -> Vectors:
+        vector = np.zeros(WIDTH, np.float32)
+        for term in sorted(terms(text, self.language)):
+            spelled = term.encode(errors="replace")
+            code = zlib.crc32(spelled)
+            # A short word is more often grammar.
+            vector[code % WIDTH] += min(len(spelled), 5) ** 2 * (1 if code >> 31 else -1)
+        return vector
 
 
 @lru_cache(maxsize=4096)

@@ -90,8 +90,9 @@ def cut_turns(
                 starts.append(at)
                 said = 0
             said += lengths[at]
-        for first, stop in pairwise([*starts, len(lines)]):
-            read = _read(lines[first:stop], meanings)
+        spans = list(pairwise([*starts, len(lines)]))
+        readings = _read([lines[first:stop] for first, stop in spans], meanings)
+        for (first, stop), read in zip(spans, readings, strict=True):
             yield Turn(
                 range(first, stop),
                 sum(lengths[first:stop]),
@@ -184,19 +185,22 @@ def _subject(announced: Announcement | None, language: str) -> str:
     return " ".join([said[0].capitalize() if said[0].islower() else said[0], *said[1:]])
 
 
-def _read(lines: Sequence[Utterance], meanings: Meanings) -> dict[str, Any]:
+def _read(turns: Sequence[Sequence[Utterance]], meanings: Meanings) -> list[dict[str, Any]]:
+    """Returns each turn's vector and terms."""
     language = meanings.language
 
-    def read() -> dict[str, Any]:
-        texts = [clean(line.text, language) for line in lines]
-        found = [terms(text, language) for text in texts]
-        spoken = " ".join(text for text, own in zip(texts, found, strict=True) if own)
-        return {
-            "vector": meanings.packed(spoken),
-            "terms": Counter(term for own in found for term in sorted(own)),
-        }
+    def read(new: list[tuple[str, list[str]]]) -> list[dict[str, Any]]:
+        cleaned = [[clean(text, language) for text in texts] for _, texts in new]
+        spoken = [" ".join(text for text in texts if terms(text, language)) for texts in cleaned]
+        counts = (
+            Counter(term for text in texts for term in sorted(terms(text, language)))
+            for texts in cleaned
+        )
+        pairs = zip(meanings.packed(spoken), counts, strict=True)
+        return [{"vector": vector, "terms": own} for vector, own in pairs]
 
-    return meanings.memo.get(("turn", [line.text for line in lines]), read)
+    said = [("turn", [line.text for line in lines]) for lines in turns]
+    return meanings.memo.get_all(said, read) or []
 
 
 # If more than this is said afterwards, the meeting went on.

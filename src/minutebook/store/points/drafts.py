@@ -19,6 +19,7 @@ from minutebook.minutes.passages import is_trivial
 from minutebook.minutes.revision import Held, Revision
 from minutebook.minutes.second_look import Entry
 from minutebook.store import copies, outcomes
+from minutebook.store.database import run
 from minutebook.store.open_meeting import OpenMeeting
 from minutebook.store.points import passages
 from minutebook.store.tables import OutcomeRow, PointRow, UtteranceRow
@@ -133,7 +134,7 @@ def entries(opened: OpenMeeting) -> dict[Key, Entry]:
     """Returns every draft, in the order of the talk."""
     places = {line_id: place for place, line_id in enumerate(opened.pads.transcript.ids())}
     query = select(UtteranceRow.id, UtteranceRow.point_id).filter_by(meeting_id=opened.meeting.id)
-    passage_of, found = {row.id: row.point_id for row in opened.session.execute(query)}, []
+    passage_of, found = dict(run(opened.session, query).all()), []
     for row in _rows(opened):
         item = from_json(row.draft) if row.draft else None
         if item and (last := _last(item.sources, places)):

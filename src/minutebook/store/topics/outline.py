@@ -17,8 +17,8 @@ LOOK_DELAY_SECONDS = 0.5
 # While someone types, each review asks for a look.
 TYPING_DELAY_SECONDS = 3.0
 # A look costs more the longer the meeting is, so one that typing asks for waits longer too.
-LINES_A_SECOND_OF_DELAY = 120
-LONGEST_DELAY_SECONDS = 30.0
+LINES_A_SECOND_OF_DELAY = 600
+LONGEST_DELAY_SECONDS = 15.0
 _ID = "outline"
 
 
