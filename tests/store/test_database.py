@@ -1,4 +1,6 @@
 import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from alembic import command
@@ -8,12 +10,14 @@ from sqlalchemy import create_engine, select, text
 
 from minutebook.errors import InputError
 from minutebook.settings import Settings
-from minutebook.store import open_meeting
+from minutebook.store import open_meeting, sharing
+from minutebook.store.accounts.admission import Admission, Caller
 from minutebook.store.database import Database, migrations
+from minutebook.store.open_meeting import _Replica
 from minutebook.store.tables import Base, PadSnapshotRow
 from minutebook.store.tables.imports import ImportRow
 from scripts.services import free_port
-from tests.support.instance import MINUTEBOOK, clean_environment
+from tests.support.instance import MINUTEBOOK, PATIENCE_SECONDS, clean_environment
 from tests.support.person import Person
 
 
@@ -95,3 +99,25 @@ def test_an_import_that_is_under_way_keeps_its_tracks_in_an_upgrade(tmp_path):
         row = connection.execute(select(ImportRow.tracks, ImportRow.track)).one()
     engine.dispose()
     assert tuple(row) == ([{"file": 0}, {"file": 1}], 1)
+
+
+@pytest.mark.parametrize("slow", [(sharing, "grants"), (_Replica, "catch_up")])
+def test_a_slow_read_of_one_meeting_holds_up_no_other(desk, monkeypatch, slow):
+    both, real = threading.Barrier(2, timeout=PATIENCE_SECONDS), getattr(*slow)
+    tokens = {desk.id: desk.token}
+    desk.new_meeting()
+    tokens[desk.id] = desk.token
+
+    def meet(*given):
+        both.wait()
+        return real(*given)
+
+    def read(meeting_id):
+        caller = Caller.of(tokens[meeting_id], None)
+        with desk.store.read(meeting_id) as opened:
+            grant = Admission(opened.session, None, meeting_id, [caller]).grant(caller)
+            return grant.role, opened.pads.transcript.ids()
+
+    monkeypatch.setattr(*slow, meet)
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(read, tokens)) == [("owner", [])] * 2

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
+from propcache import cached_property
 from pycrdt import Doc, Text
 
 from minutebook.errors import TooLargeError

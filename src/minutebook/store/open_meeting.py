@@ -5,10 +5,11 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
+from propcache import cached_property
 from pycrdt import merge_updates
 from sqlalchemy import bindparam, delete, event, select, update
 from sqlalchemy.orm import Session

@@ -5,6 +5,7 @@ import contextlib
 import re
 import secrets
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -32,6 +33,8 @@ Send = Callable[[dict[str, Any]], Awaitable[None]]
 
 TOKEN_SECONDS = 10.0
 _MOST_UNREAD = 16
+# Most of their time goes in waiting for the database, so there are as many as for requests.
+_WITH_PADS = ThreadPoolExecutor(32)
 _PATH = re.compile(r"/api/meetings/([\w-]{1,64})/socket", re.ASCII)
 _TRY_AGAIN, _MALFORMED, _WRONG_TOKEN, _READ_ONLY = 1013, 4400, 4401, 4403
 _SET_BACK, _TOO_LARGE, _APPROVED, _TOO_MANY = 4409, 4413, 4423, 4429
@@ -193,7 +196,7 @@ class _Connection:
 
     async def _with_pads(self, work: Callable[..., Result], *arguments: bytes) -> Result:
         async with self._room.pads_lock:
-            return await asyncio.to_thread(work, *arguments)
+            return await asyncio.wrap_future(_WITH_PADS.submit(work, *arguments))
 
     def _opening(self) -> list[Message]:
         with self._store.read(self._meeting_id) as opened:

@@ -1,5 +1,7 @@
 """Serves the application on gunicorn's ASGI worker."""
 
+import gc
+
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
@@ -38,4 +40,6 @@ class Server(BaseApplication):  # type: ignore[misc]
         _Arbiter(self).run()
 
     def load(self) -> Application:
-        return Application(self._settings)
+        application = Application(self._settings)
+        gc.freeze()  # Each full collection would go through all that has been imported.
+        return application

@@ -9,7 +9,8 @@ from minutebook.store.database import Database
 from minutebook.store.jobs import Kind, Queue, is_live_work_waiting
 from minutebook.store.tables import JobRow
 
-STEP_SECONDS = 2.0
+# At the end of each step a core waits for the other, and its lines show.
+STEP_SECONDS = 5.0
 # After giving way, so that a worker does not spin while another does the live work.
 YIELD_SECONDS = 0.05
 _LOOK_SECONDS = 0.03

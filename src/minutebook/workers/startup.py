@@ -1,5 +1,6 @@
 """Puts a worker together from the settings, with real models."""
 
+import gc
 import os
 import signal
 import threading
@@ -44,6 +45,7 @@ def run_worker(queue: Queue, settings: Settings) -> None:
     # A worker reports itself alive only once its default model is loaded.
     make = _transcription if queue is Queue.TRANSCRIPTION else _summarization
     runner = Runner(store, queue, make(store, settings))
+    gc.freeze()  # Each full collection would go through all that has been imported.
     # Ctrl+C ends it as SIGTERM does: Python aborts if it shuts down while a thread runs a model.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     runner.run_forever(source, ready, at_once=at_once)

@@ -3,9 +3,9 @@
 import hmac
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
+from propcache import cached_property
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 

@@ -5,8 +5,8 @@ A row's *draft* is its item as the passage gave it. What the row shows may be le
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
+from propcache import cached_property
 from sqlalchemy import select
 
 from minutebook.formats.sections import subject_at

@@ -5,8 +5,8 @@ import itertools
 import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
 
+from propcache import cached_property
 from sqlalchemy import bindparam, select
 
 from minutebook.meeting import Utterance
