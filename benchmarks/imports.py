@@ -18,6 +18,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from benchmarks.talk import read_out
 from minutebook.meeting import SAMPLE_RATE
 from minutebook.speech import clips
 from minutebook.speech.samples import to_pcm
@@ -51,23 +52,27 @@ def cpu_seconds(server):
 
 
 def timed_import(server, name, content):
-    """Wall seconds, and each process's CPU seconds, until the meeting is idle."""
+    """Returns the seconds to the transcript and to the minutes, and each process's CPU seconds."""
     meeting = server.new_meeting()
     began, before = time.monotonic(), cpu_seconds(server)
     upload(Uploader(meeting), {name: content})
+    transcribed = began
     while (now := status(meeting))["state"] != "idle":
+        if now["transcribing"]:
+            transcribed = time.monotonic()
         time.sleep(0.25)
     assert now["last_import"]["state"] == "done", now
-    return time.monotonic() - began, cpu_seconds(server) - before
+    return transcribed - began, time.monotonic() - began, cpu_seconds(server) - before
 
 
 def recording(server, samples):
     seconds = len(samples) / SAMPLE_RATE
-    wall, cpu = (
+    heard, wall, cpu = (
         each * 3600 / seconds for each in timed_import(server, "a", encoded(samples, "m4a"))
     )
     shares = ", ".join(f"{name} {spent:.0f}" for name, spent in zip(PROCESSES, cpu, strict=True))
-    print(f"{seconds / 60:.1f} minutes, scaled to an hour: {wall:.0f} s; CPU seconds: {shares}")
+    print(f"{seconds / 60:.1f} minutes, scaled to an hour; CPU seconds: {shares}")
+    print(f"The transcript after {heard:.0f} s, and the minutes after {wall:.0f} s")
 
 
 def live_delays(server):
@@ -111,7 +116,7 @@ def transcript(server, _):
         ]
         points = [{"text": line["text"], "sources": [line["id"]]} for line in lines[::15]]
         content = json.dumps({"utterances": lines, "points": points}).encode()
-        wall, cpu = timed_import(server, "a.json", content)
+        _, wall, cpu = timed_import(server, "a.json", content)
         print(f"{count} lines, {len(content) / 1e6:.1f} MB: {wall:.1f} s, {cpu.sum():.1f} CPU s")
 
 
@@ -129,12 +134,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
     parser.add_argument("--minutes", type=int, default=12)
+    parser.add_argument("--read-out", type=Path, help="a real transcript, in a synthetic voice")
+    parser.add_argument("--scripted-writer", action="store_true", help="to time transcripts alone")
     arguments = parser.parse_args()
-    talks = [entry["path"] for entry in real_recordings(100) if entry.get("speakers")]
-    samples = np.concatenate([read_samples(path) for path in talks])
+    if arguments.read_out:
+        turns = read_out(arguments.read_out, 60 * arguments.minutes)
+        samples = np.concatenate([turn.samples for turn in turns])
+    else:
+        talks = [entry["path"] for entry in real_recordings(100) if entry.get("speakers")]
+        samples = np.concatenate([read_samples(path) for path in talks])
     samples = np.resize(samples, arguments.minutes * 60 * SAMPLE_RATE)
     with tempfile.TemporaryDirectory() as folder:
-        server = Instance(folder, real_writer=True)
+        server = Instance(folder, real_writer=not arguments.scripted_writer)
         try:
             server.start()
             for part in (recording, live, transcript, opus):

@@ -1,8 +1,8 @@
 """Minutebook beside Minuteman's method and WhisperLiveKit, live, on the same talk.
 
-    MINUTEBOOK_EVAL_DATA=DIR python -m benchmarks.peers [--seconds 180] [--meetings 12]
+    MINUTEBOOK_EVAL_DATA=DIR python -m benchmarks.peers [--seconds 180]
 
-They run one after another. Then Minutebook is given many meetings, as by benchmarks.capacity.
+They run one after another. The peers write no minutes, so Minutebook's writer is scripted.
 """
 
 import argparse
@@ -14,9 +14,9 @@ from itertools import groupby
 import jiwer
 from transformers.models.whisper.english_normalizer import EnglishTextNormalizer
 
-from benchmarks import capacity, systems
+from benchmarks import systems
 from benchmarks.streams import spread
-from benchmarks.talk import Talk
+from benchmarks.talk import Talk, recorded
 
 normalize = EnglishTextNormalizer({})
 
@@ -49,10 +49,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=int, default=180, help="of the talk")
     parser.add_argument("--kit-model", default="openai/whisper-base")
-    parser.add_argument("--meetings", type=int, default=12, help="0 leaves that part out")
-    parser.add_argument("--minutes", type=float, default=20, help="of those meetings")
     options = parser.parse_args()
-    talk = Talk(options.seconds)
+    talk = Talk(recorded(options.seconds))
     print(f"{talk.seconds} s, {talk.speech_seconds:.0f} s of speech, {len(talk.turns)} turns")
     for name, hear in {
         "Minutebook, no page open": partial(systems.minutebook, watched=False),
@@ -74,10 +72,6 @@ def main():
             *run.remarks,
             sep="\n  ",
             flush=True,
-        )
-    if options.meetings:
-        print(
-            "\nHeld" if capacity.measure(options.meetings, 60 * options.minutes) else "\nNot held"
         )
 
 

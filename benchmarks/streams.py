@@ -30,6 +30,7 @@ class Sitting:
     def __init__(self, meeting, talk, *, watched=True):
         self.meeting, self.talk, self._watched = meeting, talk, watched
         self.lines = {}
+        self.written_at = {}  # by the id of each passage's last line
         self._interim_at = []
         self.shown_delays = []
         self._began = 0.0
@@ -85,6 +86,9 @@ class Sitting:
         self._interim_at += [(int(each["track"]), now) for each in changes["status"]["interim"]]
         for line in changes["utterances"]:
             self.lines.setdefault(line["id"], as_line(line, now))
+        for point in changes["points"]:
+            if point["state"] != "pending":
+                self.written_at.setdefault(point["passage"][-1], now)
 
 
 def as_line(utterance, shown_at):
@@ -92,14 +96,14 @@ def as_line(utterance, shown_at):
     return Line(speaker, utterance["start"], utterance["end"], utterance["text"], shown_at)
 
 
-async def hold(sittings, watch=lambda: None):
-    """Runs them side by side, evenly out of step, and calls `watch` every five seconds."""
+async def hold(sittings, watch=lambda: None, apart=13.0):
+    """Starts them evenly over `apart` seconds, and calls `watch` every five seconds."""
     connector, timeout = aiohttp.TCPConnector(limit=0), aiohttp.ClientTimeout(600)
     async with aiohttp.ClientSession(
         connector=connector, timeout=timeout, raise_for_status=True
     ) as http:
         running = asyncio.gather(
-            *(each.run(http, 13 * n / len(sittings)) for n, each in enumerate(sittings))
+            *(each.run(http, apart * n / len(sittings)) for n, each in enumerate(sittings))
         )
         async with asyncio.timeout(4 * max(each.talk.seconds for each in sittings) + 600):
             while not (await asyncio.wait([running], timeout=5))[0]:

@@ -39,9 +39,9 @@ class Run:
 
 
 def minutebook(talk, *, watched):
-    """All of its processes, with minutes on. With no page open, no one sees when a line comes."""
+    """All of its processes count. With no page open, no one sees when a line comes."""
     with tempfile.TemporaryDirectory() as folder:
-        server = Instance(folder, real_writer=True)
+        server = Instance(folder)
         try:
             sitting = Sitting(server.start().new_meeting(), talk, watched=watched)
             processes, memory = server.processes(), []

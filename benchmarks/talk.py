@@ -1,6 +1,8 @@
-"""Four-speaker meetings, put together from real recordings, for the live benchmarks."""
+"""Four-speaker meetings, of real recordings or of real transcripts, for the live benchmarks."""
 
+import gzip
 import itertools
+import json
 import random
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +14,7 @@ from minutebook.speech.samples import to_pcm
 from minutebook.speech.transcriber import segment_track
 from minutebook.speech.voice_activity import VoiceDetector
 from tests.support.speech import blocks, read_samples, real_recordings
+from tests.support.voices import spoken
 
 SPEAKERS = 4
 PADDING_SECONDS = 0.2  # that the segmenter leaves around a voice
@@ -37,28 +40,11 @@ class Turn:
 
 
 class Talk:
-    """The speakers take turns with no time between their recordings. The kinds share the time."""
+    """Turns on the speakers' tracks, and a few seconds of quiet after the last."""
 
-    def __init__(self, seconds, seed=0):
-        chance, by_kind = random.Random(seed), {}
-        for entry in real_recordings(1000):
-            # The spliced dialogues are minutes long, and of the same readers as the rest.
-            if entry["language"] == "en" and entry["duration"] < 60:
-                by_kind.setdefault(entry["kind"], []).append(entry)
-        if not by_kind:
-            raise SystemExit("Set MINUTEBOOK_EVAL_DATA to the folder with speech/manifest.jsonl")
-        queues = {k: itertools.cycle(chance.sample(v, len(v))) for k, v in by_kind.items()}
-        spent, self.turns, now = dict.fromkeys(sorted(queues), 0.0), [], 1.0
-        speaker = 0
-        while now < seconds:
-            kind = min(spent, key=lambda kind: (spent[kind], chance.random()))
-            entry = next(queues[kind])
-            samples, until, speech = _measured(entry["path"])
-            speaker = (speaker + chance.randrange(1, SPEAKERS)) % SPEAKERS
-            self.turns.append(Turn(speaker, now, samples, now + until, speech, kind, entry["text"]))
-            spent[kind] += self.turns[-1].end - now
-            now = self.turns[-1].end
-        self.seconds = int(now) + 3
+    def __init__(self, turns):
+        self.turns = list(turns)
+        self.seconds = int(self.turns[-1].end) + 3
         self.speech_seconds = sum(turn.speech_seconds for turn in self.turns)
 
     def chunk(self, second, speaker=None):
@@ -71,6 +57,41 @@ class Talk:
                 part = turn.samples[max(-offset, 0) : SAMPLE_RATE - offset]
                 samples[max(offset, 0) :][: len(part)] += part
         return to_pcm(samples)
+
+
+def recorded(seconds, seed=0):
+    """Yields real recordings, with no time between them. The kinds of speech share the time."""
+    chance, by_kind = random.Random(seed), {}
+    for entry in real_recordings(1000):
+        # The spliced dialogues are minutes long, and of the same readers as the rest.
+        if entry["language"] == "en" and entry["duration"] < 60:
+            by_kind.setdefault(entry["kind"], []).append(entry)
+    if not by_kind:
+        raise SystemExit("Set MINUTEBOOK_EVAL_DATA to the folder with speech/manifest.jsonl")
+    queues = {k: itertools.cycle(chance.sample(v, len(v))) for k, v in by_kind.items()}
+    spent, now, speaker = dict.fromkeys(sorted(queues), 0.0), 1.0, 0
+    while now < seconds:
+        kind = min(spent, key=lambda kind: (spent[kind], chance.random()))
+        entry = next(queues[kind])
+        samples, until, speech = _measured(entry["path"])
+        speaker = (speaker + chance.randrange(1, SPEAKERS)) % SPEAKERS
+        yield (turn := Turn(speaker, now, samples, now + until, speech, kind, entry["text"]))
+        spent[kind] += turn.end - now
+        now = turn.end
+
+
+def read_out(path, seconds):
+    """Yields a real meeting's lines in eSpeak's voice, without a break, until that very second."""
+    lines = json.loads(gzip.decompress(path.read_bytes()))["utterances"]
+    names, now = sorted({line["speaker"] for line in lines}), 1.0
+    for line in lines[len(lines) // 4 :]:
+        samples = spoken(line["text"], "en-us")[: round((seconds - now) * SAMPLE_RATE)]
+        if len(samples):
+            speaker, length = names.index(line["speaker"]) % SPEAKERS, len(samples) / SAMPLE_RATE
+            yield Turn(speaker, now, samples, now + length, length, "read out", line["text"])
+            now += length
+        if now > seconds - 0.01:
+            return
 
 
 @cache

@@ -22,6 +22,10 @@ SAYINGS = {
 
 @cache
 def saying(language):
-    command = ["espeak-ng", "--stdout", "-s", "150", "-v", language, SAYINGS[language]]
+    return spoken(SAYINGS[language], language)
+
+
+def spoken(text, voice):
+    command = ["espeak-ng", "--stdout", "-s", "150", "-v", voice, "--", text]
     wav = subprocess.run(command, capture_output=True, check=True).stdout
     return np.concatenate(list(Decoder(io.BufferedReader(io.BytesIO(wav)))))
