@@ -15,7 +15,7 @@ LONG_SECONDS = 3.0
 
 @dataclass(frozen=True)
 class Line:
-    """Times are seconds on the talk's clock. `speaker` is None if the system hears the mix."""
+    """Times are seconds on the talk's clock. `speaker` is None for a gap."""
 
     speaker: int | None
     start: float
@@ -92,7 +92,7 @@ class Sitting:
 
 
 def as_line(utterance, shown_at):
-    speaker = int(utterance["speaker"].split()[-1])
+    speaker = utterance["speaker"] and int(utterance["speaker"].split()[-1])
     return Line(speaker, utterance["start"], utterance["end"], utterance["text"], shown_at)
 
 

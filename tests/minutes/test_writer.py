@@ -65,6 +65,26 @@ def test_what_fails_is_written_again_or_quoted_or_left_out():
     assert minutes("1 Point: The roof is sound. [1]", doubts={"sound": 0.0}) == []
 
 
+def test_the_built_in_model_tries_again_at_an_outcome_but_not_at_a_point():
+    def written(kind):
+        tries = iter([f"2 {kind}: The repair costs 200 euros. [2]", f"1 {kind}: {COST} [1]"])
+        model = ScriptedModel({"Write": lambda prompt: next(tries)})
+        [[item]] = Writer(model, model).minutes(passage_excerpts(TALK, [], "en"))
+        return item.quotation, len(model.calls)
+
+    assert (written("Point"), written("Decision")) == ((True, 1), (False, 2))
+
+
+@pytest.mark.parametrize(
+    ("said", "count"), [("So 12 percent.", 0), ("Only 12 percent of the tenants replied.", 1)]
+)
+def test_a_sentence_is_quoted_only_if_it_names_its_subject(said, count):
+    model = ScriptedModel({"Write": "1 Point: It was 12 percent in June. [1]"})
+    model.doubts = {"June": 0.0}
+    [items] = Writer(model, model).minutes(passage_excerpts(passage(f"Ada: {said}"), [], "en"))
+    assert [item.text for item in items] == [f"Ada: “{said}”"] * count
+
+
 def test_a_doubtful_point_stays_only_if_another_model_than_the_judge_wrote_it():
     answer = "1 Point: The roof leaks. [1]\n3 Decision: Mend the roof. [1,3]"
     marked = minutes(answer, doubts={"roof": 0.7})

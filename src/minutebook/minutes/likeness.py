@@ -20,14 +20,18 @@ def likeness(one: Item, other: Item, language: str) -> float:
     return 2 * len(first & second) / (len(first) + len(second))
 
 
-def quotation(excerpt: Excerpt, item: Item) -> Item | None:
-    """Returns a point that quotes the sentence with the item's figure, or the one most like it."""
+def quotation(excerpt: Excerpt, item: Item, fewest_terms: int = 0) -> Item | None:
+    """Returns a point that quotes the sentence with the item's figure, or the one most like it.
+
+    The sentence must have the `fewest_terms` beside its figures.
+    """
     language = excerpt.language
     quoted = [
         _quoted(line, said)
         for line in excerpt.narrowed(item.sources).lines
         for said in sentences(line.text, language)
         if len(words(said)) <= MOST_QUOTED_WORDS
+        and sum(not term[0].isdigit() for term in terms(said, language)) >= fewest_terms
     ]
     own = set(figures(item.text, language)) - {"1", "2"}
 

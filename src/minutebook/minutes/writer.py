@@ -19,6 +19,7 @@ from minutebook.text.words import sentences, words
 
 MOST_TITLE_WORDS = 8
 MOST_CARD_WORDS = 14
+FEWEST_QUOTED_TERMS = 3
 # A plain checkpoint writes one sentence about whatever it is given, so it gets little at a time.
 CHECKPOINT_BYTES = 480
 
@@ -89,7 +90,7 @@ class Writer:
         failed = [
             (c[0], v.item) for c, v in zip(claims, verdicts, strict=True) if not self._keeps(v)
         ]
-        mended = iter(self._written_again(failed))
+        mended = iter(self._mended(failed))
         kept = iter([each.item if self._keeps(each) else next(mended) for each in verdicts])
         return [[item for _ in items if (item := next(kept))] for items in drafts]
 
@@ -98,9 +99,11 @@ class Writer:
 
         A doubtful decision or action stays, marked, because a person confirms each of those.
         """
+        return draft.passes and not (self._is_own_point(draft.item) and draft.item.doubtful)
+
+    def _is_own_point(self, item: Item) -> bool:
         author: object = self.model
-        is_own_point = author is self.judge and draft.item.kind == "point"
-        return draft.passes and not (is_own_point and draft.item.doubtful)
+        return author is self.judge and item.kind == "point"
 
     def _drafts(self, excerpts: Sequence[Excerpt]) -> list[list[Item]]:
         """What cites only the earlier lines has been minuted with them."""
@@ -112,6 +115,14 @@ class Writer:
             drafts.append([item for item in items if own.intersection(item.sources)])
         return drafts
 
+    def _mended(self, failed: Sequence[tuple[Excerpt, Item]]) -> list[Item | None]:
+        """The built-in model's second tries at a point are seldom clear, so it gets none."""
+        again = iter(self._written_again([f for f in failed if not self._is_own_point(f[1])]))
+        return [
+            (None if self._is_own_point(item) else next(again)) or _quoted_instead(excerpt, item)
+            for excerpt, item in failed
+        ]
+
     def _written_again(self, failed: Sequence[tuple[Excerpt, Item]]) -> list[Item | None]:
         """With only an item's own lines to read, the model has less to confuse."""
         narrow = [excerpt.narrowed(item.sources) for excerpt, item in failed]
@@ -119,15 +130,12 @@ class Writer:
             (excerpt, max(items, key=lambda new: likeness(new, old, excerpt.language), default=old))
             for (excerpt, old), items in zip(failed, self._drafts(narrow), strict=True)
         ]
-        found: list[Item | None] = []
-        for (excerpt, old), verdict in zip(failed, check(self.judge, claims), strict=True):
-            if self._keeps(verdict) and likeness(verdict.item, old, excerpt.language) >= SAME_ITEM:
-                found.append(verdict.item)
-            elif old.kind != "point" or figures(old.text, excerpt.language):
-                found.append(quotation(excerpt, old))
-            else:
-                found.append(None)
-        return found
+        return [
+            verdict.item
+            if self._keeps(verdict) and likeness(verdict.item, old, excerpt.language) >= SAME_ITEM
+            else None
+            for (excerpt, old), verdict in zip(failed, check(self.judge, claims), strict=True)
+        ]
 
     def _points(self, excerpt: Excerpt, checkpoint: Summarizer) -> list[Item]:
         claims = []
@@ -156,6 +164,13 @@ def writer_for(built_in: BuiltInModel, chosen: LanguageModel | Summarizer | None
     if isinstance(chosen, Summarizer):
         return Writer(built_in, built_in, chosen)
     return Writer(chosen or built_in, built_in)
+
+
+def _quoted_instead(excerpt: Excerpt, item: Item) -> Item | None:
+    """An outcome or a figure is worth a quotation, if that names what it is about."""
+    if item.kind == "point" and not figures(item.text, excerpt.language):
+        return None
+    return quotation(excerpt, item, FEWEST_QUOTED_TERMS)
 
 
 def _names(title: str, excerpt: Excerpt) -> bool:

@@ -15,6 +15,7 @@ from minutebook.store.jobs import Kind
 from minutebook.store.speech import interim, recording
 from minutebook.store.tables import AttendeeRow, JobRow, MeetingRow, ParkedRow
 from minutebook.store.tables.board import BoardRow
+from minutebook.store.tables.core import OfMeeting
 from minutebook.store.tables.delivery import DeliveryRow
 from minutebook.store.tables.imports import ImportRow
 
@@ -29,7 +30,7 @@ _HELD_UP = _JOBS.where(JobRow.notice.is_not(None))
 _SHARED_WORK = _JOBS.where(
     JobRow.kind.not_in((Kind.ASK, Kind.REVIEW_MINUTES, Kind.DELIVERY))
 ).limit(1)
-_SELDOM_USED = {
+_SELDOM_USED: dict[str, type[OfMeeting]] = {
     "parked": ParkedRow,
     "deliveries": DeliveryRow,
     "board": BoardRow,
