@@ -76,7 +76,12 @@ def test_the_built_in_model_tries_again_at_an_outcome_but_not_at_a_point():
 
 
 @pytest.mark.parametrize(
-    ("said", "count"), [("So 12 percent.", 0), ("Only 12 percent of the tenants replied.", 1)]
+    ("said", "count"),
+    [
+        ("So 12 percent.", 0),
+        ("Only 12 percent of the tenants replied.", 1),
+        ("Few tenants replied. It was 12 percent.", 1),
+    ],
 )
 def test_a_sentence_is_quoted_only_if_it_names_its_subject(said, count):
     model = ScriptedModel({"Write": "1 Point: It was 12 percent in June. [1]"})

@@ -210,3 +210,20 @@ def test_the_socket_refuses_typing_which_an_amendment_then_takes_in(server):
     meeting.request("PUT", "/amendment", json={"by": "Ada"}).raise_for_status()
     ada.connect()
     assert meeting.json()["amendments"][0]["changes"][0]["after"] == "The water bill was 400."
+
+
+def test_corrections_are_kept_though_a_key_in_the_approved_minutes_follows_at_once(server):
+    meeting = server.new_meeting(style="formal")
+    meeting.request("PUT", "/points/n0123456789", json={"text": BILL, "after": None})
+    meeting.say("typed:")
+    meeting.request("POST", "/stop")
+    wait_for(lambda: meeting.request("PUT", "/approval", json={"by": "Al"}).is_success, 120)
+    ada, burst = PadClient(meeting), []
+    for pad, old, new in [("transcript", ":", ":x")] * 5 + [("minutes", "440", "400")]:
+        state = ada.doc.get_state()
+        ada.change(pad, old, new)
+        burst.append(create_update_message(ada.doc.get_update(state)))
+    for message in burst:
+        ada.socket.send(message)
+    assert until_closed(ada.socket)[1] == 4423
+    assert meeting.json()["utterances"][0]["text"] == "typed:xxxxx"

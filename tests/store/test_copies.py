@@ -83,11 +83,11 @@ def due_in(desk, kind):
 
 def test_typing_in_a_long_meeting_waits_longer_for_its_topics(desk):
     desk.new_meeting(word_count=2000)
-    desk.say(*["Right."] * 1000)
-    desk.say(*["Right."] * 200)
+    for _ in range(3):
+        desk.say(*["Right."] * 1000)
     person = desk.sync(Person())
     person.type_after("transcript", "Right.", " Good.")
     desk.sync(person)
     with desk.store.write(desk.id) as opened:
         sync_rows(opened)
-    assert due_in(desk, Kind.TOPICS) == [10]
+    assert due_in(desk, Kind.TOPICS) == [5]

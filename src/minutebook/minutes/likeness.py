@@ -23,24 +23,30 @@ def likeness(one: Item, other: Item, language: str) -> float:
 def quotation(excerpt: Excerpt, item: Item, fewest_terms: int = 0) -> Item | None:
     """Returns a point that quotes the sentence with the item's figure, or the one most like it.
 
-    The sentence must have the `fewest_terms` beside its figures.
+    It begins as many sentences earlier as it needs to have the `fewest_terms` beside its figures.
     """
     language = excerpt.language
-    quoted = [
-        _quoted(line, said)
+    ends = [
+        (line, said[: at + 1])
         for line in excerpt.narrowed(item.sources).lines
-        for said in sentences(line.text, language)
-        if len(words(said)) <= MOST_QUOTED_WORDS
-        and sum(not term[0].isdigit() for term in terms(said, language)) >= fewest_terms
+        for said in [sentences(line.text, language)]
+        for at in range(len(said))
+        if len(words(said[at])) <= MOST_QUOTED_WORDS
     ]
     own = set(figures(item.text, language)) - {"1", "2"}
 
-    def fit(each: Item) -> float:
-        has_figure = not own.isdisjoint(figures(each.text, language))
-        return likeness(each, item, language) + SAME_ITEM * has_figure
+    def fit(end: tuple[Line, list[str]]) -> float:
+        quoted = _quoted(end[0], end[1][-1])
+        has_figure = not own.isdisjoint(figures(quoted.text, language))
+        return likeness(quoted, item, language) + SAME_ITEM * has_figure
 
-    best = max(quoted, key=fit, default=None)
-    return best if best and fit(best) >= SAME_ITEM else None
+    if not ends or fit(best := max(ends, key=fit)) < SAME_ITEM:
+        return None
+    line, said = best
+    for text in (" ".join(said[first:]) for first in reversed(range(len(said)))):
+        if sum(not term[0].isdigit() for term in terms(text, language)) >= fewest_terms:
+            return _quoted(line, text) if len(words(text)) <= MOST_QUOTED_WORDS else None
+    return None
 
 
 def as_point(items: Sequence[Item], excerpt: Excerpt) -> Item:

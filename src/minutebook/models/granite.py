@@ -49,25 +49,26 @@ class Granite:
         self._parked = ParkedSequences()
 
     def make_room(self, slots: int, length: int) -> None:
-        """Sees to it that there are so many slots of that length. To grow, it forgets all."""
+        """Sees to it that there are so many slots of that length. To grow, it empties all."""
         if length > MOST_TOKENS:
             raise ModelError(f"The built-in model reads {MOST_TOKENS} tokens at most, not {length}")
         layers, old_slots, heads, old_length, width = self._memory.shape
         if slots > old_slots or length > old_length:
+            for slot in range(old_slots):
+                self._cut(slot, 0)
             length = -(-length // _LENGTH_STEP) * _LENGTH_STEP
             self._memory = _untouched((layers, slots, heads, length, width))
             self.tokens = [[] for _ in range(slots)]
 
     def read(self, slot: int, tokens: list[int]) -> Logits:
         """Returns the logits after the tokens. The slot reads only what is new to it."""
-        known, held = self._shared(slot, tokens[:-1]), self.tokens[slot]
+        known = self._shared(slot, tokens[:-1])
         parked = self._parked.take(tokens[:-1], known)
-        if len(held) - known >= max(FEWEST_TOKENS, known):
-            self._parked.park(held, self._memory[:, slot, :, : len(held)])
+        self._cut(slot, known)
         if parked:
             known = shared_length(parked.tokens, tokens[:-1])
             self._memory[:, slot, :, :known] = parked.memory[:, :, :known]
-        self.tokens[slot] = tokens[:known]
+            self.tokens[slot] = tokens[:known]
         for first in range(len(self.tokens[slot]), len(tokens), _TOKENS_AT_ONCE):
             logits: Logits = self._run(slot, [tokens[first : first + _TOKENS_AT_ONCE]], 1)[0, 0]
         return logits
@@ -93,6 +94,13 @@ class Granite:
             for layer in self._memory:
                 layer[[one, other], :, :used] = layer[[other, one], :, :used]
             self.tokens[one], self.tokens[other] = self.tokens[other], self.tokens[one]
+
+    def _cut(self, slot: int, count: int) -> None:
+        """Keeps so many of the slot's tokens, and parks them all if it would lose most."""
+        held = self.tokens[slot]
+        if len(held) - count >= max(FEWEST_TOKENS, count):
+            self._parked.park(held, self._memory[:, slot, :, : len(held)])
+        self.keep(slot, count)
 
     def _shared(self, slot: int, tokens: list[int]) -> int:
         return shared_length(self.tokens[slot], tokens)

@@ -1,7 +1,8 @@
 """Keeps what a model has read after its slot is needed for something else.
 
-The judge goes back to each passage after its doubtful items are written again. Reading a passage
-takes seconds, and copying its keys and values takes a hundredth of that.
+The judge goes back to a passage after its failed items are written again. Reading a passage takes
+seconds, and copying its keys and values takes a hundredth of that. Halving their precision can tip
+a close call, but halves their memory.
 """
 
 from itertools import takewhile

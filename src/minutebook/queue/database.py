@@ -2,14 +2,11 @@
 
 import contextlib
 import threading
-import time
 from collections.abc import Callable
 
-from minutebook.store.channels import LOST
+from minutebook.store.channels import follow
 from minutebook.store.database import UNAVAILABLE, Database, Ticket
 from minutebook.store.jobs import SWEEP_SECONDS, Queue, next_turn
-
-_RETRY_SECONDS = 1.0
 
 
 class DatabaseQueue:
@@ -45,12 +42,9 @@ class DatabaseQueue:
         work()
 
     def _listen(self, queue: Queue, is_due: threading.Event) -> None:
-        while True:
-            with contextlib.suppress(*LOST):
-                for message in self._database.channel.listen():
-                    if message == _message(queue):
-                        is_due.set()
-            time.sleep(_RETRY_SECONDS)
+        for message in follow(self._database.channel):
+            if message == _message(queue):
+                is_due.set()
 
 
 def _message(queue: str) -> str:

@@ -1,12 +1,14 @@
 """Carries short messages to every process that listens, at once and with no promise.
 
-A message is one line of ASCII. It only says when to look, so a sender never fails or waits for it.
+A message is one line of ASCII. It only says when to look, so a sender never fails over it.
 """
 
 import errno
+import logging
 import os
 import secrets
 import select
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -14,12 +16,17 @@ from pathlib import Path
 import psycopg2
 from sqlalchemy import Engine, exc, func
 
+from minutebook.errors import cause_of
+
+log = logging.getLogger(__name__)
+
 LOST = (OSError, psycopg2.Error, exc.DBAPIError, exc.TimeoutError)
 # The first message that a listener gets. Whatever was sent before it has been missed.
 LISTENING = ""
 
 _NAME = "minutebook"
 _QUIET_SECONDS = 10
+_RETRY_SECONDS = 1.0
 
 
 class PipeChannel:
@@ -90,3 +97,18 @@ class NotifyChannel:
         pooled.detach()
         assert isinstance(connection, psycopg2.extensions.connection)
         return connection
+
+
+def follow(channel: PipeChannel | NotifyChannel) -> Iterator[str]:
+    """Yields the channel's messages for ever, and listens again whenever it is lost."""
+    has_warned = False
+    while True:
+        try:
+            for message in channel.listen():
+                has_warned = False
+                yield message
+        except LOST as error:
+            if not has_warned:
+                log.warning("Cannot listen for changes, so pages lag: %s", cause_of(error))
+            has_warned = True
+        time.sleep(_RETRY_SECONDS)

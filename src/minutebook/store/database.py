@@ -77,7 +77,7 @@ class Database:
     def write(self, *, durable: bool = True) -> Iterator[Session]:
         """Opens a transaction that commits when the block ends.
 
-        Unless it is `durable`, a power cut may undo it, whole.
+        Unless it is `durable`, a power cut or a crash of the database may undo it, whole.
         """
         on_due, engine = self.on_due, self._backend.writer if durable else self._backend.scribbler
         info: dict[str, Any] = self._info | ({"due": []} if on_due else {})

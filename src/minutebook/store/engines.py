@@ -131,7 +131,7 @@ class PostgreSQL:
         self.reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
         # These have connections of their own, as turning one to and from their mode takes a query.
         self.scribbler = self._open(url, "READ COMMITTED", 3, "-c synchronous_commit=off")
-        self.glancer = self._open(url, "AUTOCOMMIT", 2)
+        self.glancer = self._open(url, "AUTOCOMMIT", 4)
         self.channel = NotifyChannel(self.glancer)
 
     def take_turn(self, session: Session) -> None:

@@ -6,20 +6,13 @@ Those are never stored, and one that is lost is sent again within seconds.
 
 import base64
 import contextlib
-import logging
 import queue
 import secrets
 import threading
-import time
 from collections.abc import Callable
 
-from minutebook.errors import cause_of
-from minutebook.store.channels import LISTENING, LOST
+from minutebook.store.channels import LISTENING, follow
 from minutebook.store.database import Database
-
-log = logging.getLogger(__name__)
-
-_RETRY_SECONDS = 1.0
 
 # Gets the meeting, or None when any meeting may have changed unheard.
 OnChange = Callable[[str | None], object]
@@ -52,18 +45,9 @@ class Relay:
             self._channel.send(messages + [self._unsent.get() for _ in range(self._unsent.qsize())])
 
     def _listen(self, on_change: OnChange, on_awareness: OnAwareness) -> None:
-        has_warned = False
-        while True:
-            try:
-                for message in self._channel.listen():
-                    has_warned = False
-                    match message.split(" "):
-                        case [meeting_id]:
-                            on_change(None if message == LISTENING else meeting_id)
-                        case [meeting_id, sender, encoded] if sender != self._name:
-                            on_awareness(meeting_id, base64.b64decode(encoded))
-            except LOST as error:
-                if not has_warned:
-                    log.warning("Cannot listen for changes, so pages lag: %s", cause_of(error))
-                has_warned = True
-            time.sleep(_RETRY_SECONDS)
+        for message in follow(self._channel):
+            match message.split(" "):
+                case [meeting_id]:
+                    on_change(None if message == LISTENING else meeting_id)
+                case [meeting_id, sender, encoded] if sender != self._name:
+                    on_awareness(meeting_id, base64.b64decode(encoded))

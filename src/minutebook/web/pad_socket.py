@@ -262,7 +262,7 @@ class _Connection:
             return
         try:
             await self._with_pads(self._commit, *batch)
-        except InputError:
+        except (InputError, LockedError):
             if len(batch) == 1:
                 raise
             for update in batch:

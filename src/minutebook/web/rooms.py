@@ -37,8 +37,8 @@ KEEPALIVE_SECONDS = 3.0
 MAX_UNSENT_MESSAGES = 2000
 # Rooms have threads of their own, and rest after reading. So on a busy server they read more at a
 # time, and no edit waits behind them.
-_READING = ThreadPoolExecutor(2)
-_REST_PER_SECOND = 2.0
+_READING = ThreadPoolExecutor(6)
+_REST_PER_SECOND, _LONGEST_REST_SECONDS = 2.0, 1.0
 _EDITORS: tuple[Role, ...] = ("owner", "edit")
 
 Message = bytes | str
@@ -166,7 +166,8 @@ class Room:
                         member.post(message)
             with contextlib.suppress(NotFoundError, *UNAVAILABLE):  # The next round meets it too.
                 await self._end_waits()
-            await asyncio.sleep(min(_REST_PER_SECOND * (time.monotonic() - began), STATUS_SECONDS))
+            rest = _REST_PER_SECOND * (time.monotonic() - began)
+            await asyncio.sleep(min(rest, _LONGEST_REST_SECONDS))
 
     async def _end_waits(self) -> None:
         """Tells each member of the results that it waits for, and no one else."""

@@ -22,7 +22,7 @@ def is_anyone_recording(database: Database) -> bool:
 
 
 def batch_size(database: Database) -> int:
-    """Returns how many excerpts to write at once. A batch would keep a live meeting waiting."""
+    """Returns the batch size for work that can wait, and should keep no live meeting waiting."""
     return 1 if is_anyone_recording(database) else BATCH
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from minutebook.errors import LockedError, NotFoundError
+from minutebook.errors import MinutebookError
 from minutebook.minutes.confidential.separation import look_apart
 from minutebook.minutes.excerpts import Excerpt
 from minutebook.minutes.items import Item, as_json, from_json
@@ -14,7 +14,8 @@ from minutebook.minutes.models import MinutesModels
 from minutebook.minutes.revision import Revision, revise, revise_answer
 from minutebook.minutes.writer import Writer
 from minutebook.models.built_in import BATCH
-from minutebook.store.jobs import Kind, schedule
+from minutebook.settings import BUILT_IN
+from minutebook.store.jobs import Job, Kind, schedule
 from minutebook.store.memos import StoredMemo
 from minutebook.store.open_meeting import OpenMeeting, Store
 from minutebook.store.pads.typed_changes import sync_rows
@@ -25,16 +26,17 @@ from minutebook.workers.passage_batches import Taken, give_back, take_others
 from minutebook.workers.runner import cause
 
 
-def write_passages(
-    store: Store, meeting_id: str, lead_id: str, models: MinutesModels
-) -> float | None:
+def write_passages(store: Store, job: Job, models: MinutesModels) -> float | None:
     """Returns the seconds until it should run again, if it should."""
-    with store.read(meeting_id) as opened:
-        if (task := drafts.task(opened, lead_id)) is None:
-            return None
-    others, room = take_others(store, own := Taken(meeting_id, task))
+    with store.read(job.meeting_id) as opened:
+        task, model = drafts.task(opened, job.subject), opened.meeting.model
+    if task is None:
+        return None
+    own = Taken(job.meeting_id, task)
+    # Meetings share only the built-in model, as a server's error may quote what it was sent.
+    others, room = take_others(store, own, across=model == BUILT_IN and not job.failures)
     try:
-        return None if _write_batch(store, [own, *others], room, models) else 0.0
+        return None if _write_batch(store, [own, *others], room, model, models) else 0.0
     finally:
         give_back(store, others)
 
@@ -62,11 +64,13 @@ def look_again(store: Store, meeting_id: str, models: MinutesModels) -> float | 
     return None
 
 
-def _write_batch(store: Store, batch: Sequence[Taken], room: int, models: MinutesModels) -> bool:
+def _write_batch(
+    store: Store, batch: Sequence[Taken], room: int, model: str, models: MinutesModels
+) -> bool:
     """Returns whether it is done. A passage that is longer than the room takes several steps."""
     (meeting_id, own), tasks = batch[0], [each.task for each in batch]
     with store.read(meeting_id) as opened:
-        model, stored = opened.meeting.model, StoredMemo(opened, f"passage {own.lead_id}")
+        stored = StoredMemo(opened, f"passage {own.lead_id}")
     try:
         writer, began = models.writer_named(model), time.perf_counter()
         written = _written(tasks, writer, stored.for_models(f"{model} {writer.version}"), room)
@@ -84,8 +88,8 @@ def _write_batch(store: Store, batch: Sequence[Taken], room: int, models: Minute
         if written:
             _accept(opened, own, revisions[0], model, seconds)
     for (other_id, task), revision in zip(batch[1:], revisions[1:], strict=False):
-        # Its meeting may have been deleted or approved meanwhile.
-        with suppress(NotFoundError, LockedError), store.write(other_id) as opened:
+        # What is wrong with its meeting, such as a full pad, is for its own job to report.
+        with suppress(MinutebookError), store.write(other_id) as opened:
             _accept(opened, task, revision, model, seconds)
     return bool(written)
 

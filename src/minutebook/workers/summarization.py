@@ -40,7 +40,7 @@ class Summarization:
             case Kind.POINT if wait := self._importer.delay_of_points(job.meeting_id):
                 return wait
             case Kind.POINT:
-                return write_passages(self._store, job.meeting_id, job.subject, self._models)
+                return write_passages(self._store, job, self._models)
             case Kind.SECOND_LOOK:
                 return look_again(self._store, job.meeting_id, self._models)
             case Kind.BOARD:
