@@ -11,6 +11,8 @@ export default defineConfig({
     cssTarget: ["chrome120", "firefox125", "safari17"],
     // The pages' policy allows no data: URLs.
     assetsInlineLimit: 0,
+    // The meeting page needs all of its editor at once.
+    chunkSizeWarningLimit: 700,
     rolldownOptions: { input: ["home.html", "meeting.html", "admin.html"] },
   },
 });

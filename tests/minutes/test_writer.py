@@ -52,6 +52,14 @@ def test_what_rests_only_on_earlier_lines_or_comes_twice_is_left_out():
     assert minutes(answer, before=1) == [Item("decision", COST, ["2"])]
 
 
+@pytest.mark.parametrize(("cited", "kept"), [("1,3", {"3"}), ("2,3,5", {"2", "3", "5"})])
+def test_a_line_that_has_nothing_to_do_with_an_item_is_not_its_source(cited, kept):
+    said = ["Ada: Welcome.", "Ada: And now?", "Ben: Paint the gate.", "Cy: No.", "Ada: Agreed."]
+    model = ScriptedModel({"Write": f"3 Decision: Paint the gate. [{cited}]"})
+    [[item]] = Writer(model, model).minutes(passage_excerpts(passage(*said), [], "en"))
+    assert set(item.sources) == kept
+
+
 def test_a_denial_is_no_repeat():
     answer = "3 Decision: Call the roofer. [3]\n3 Decision: Do not call the roofer. [3]"
     assert len(minutes(answer)) == 2

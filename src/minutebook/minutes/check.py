@@ -117,6 +117,19 @@ def with_sources(excerpt: Excerpt, item: Item) -> tuple[Item, str | None]:
     return replace(item, sources=list(dict.fromkeys([*item.sources, *added]))), missing
 
 
+def without_stray_sources(excerpt: Excerpt, item: Item) -> Item:
+    """Drops the cited lines that come well before any that shares a term with the item.
+
+    A model is apt to cite the first line that it read. A question may lead up to an item, and
+    agreement may follow it at any distance, so those stay.
+    """
+    own, language = terms(item.wording, excerpt.language), excerpt.language
+    cited = {at: line for at, line in enumerate(excerpt.lines) if {*line.sources} & {*item.sources}}
+    first = next((at for at, line in cited.items() if own & terms(_said(line), language)), 0)
+    kept = {source for at, line in cited.items() if at >= first - 1 for source in line.sources}
+    return replace(item, sources=[source for source in item.sources if source in kept])
+
+
 def _judged_motion(judge: Judge, excerpt: Excerpt, motion: Motion) -> Motion | None:
     """Its counts have been judged in the decision's text. The rest is judged here."""
     claims = {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from minutebook.minutes import prompts
-from minutebook.minutes.check import Verdict, check, with_sources
+from minutebook.minutes.check import Verdict, check, with_sources, without_stray_sources
 from minutebook.minutes.dictation import with_dictated
 from minutebook.minutes.excerpts import Excerpt, runs
 from minutebook.minutes.items import Item
@@ -43,7 +43,8 @@ class Writer:
         for first in range(0, len(excerpts), BATCH):
             batch = excerpts[first : first + BATCH]
             for excerpt, items in zip(batch, self._minutes(batch), strict=True):
-                found.append(with_dictated(excerpt, _once_each(items, excerpt.language)))
+                cited = [without_stray_sources(excerpt, item) for item in items]
+                found.append(with_dictated(excerpt, _once_each(cited, excerpt.language)))
         return found
 
     def answer(self, excerpt: Excerpt, question: str) -> list[Item]:

@@ -1,6 +1,7 @@
 """Guesses a model's next tokens from its own prompt, as minutes reuse the words of the talk.
 
-Checking a few tokens at once costs little more than writing one, and changes no answer.
+Checking a few tokens at once costs little more than writing one. A guess stands only if the
+model chooses it too, so an answer changes only where rounding tips a close call.
 """
 
 # For a match of one, two and three tokens. The longer it is, the likelier it goes on.
