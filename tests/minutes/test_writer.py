@@ -188,3 +188,30 @@ def test_any_answer_can_be_read(parts):
     for item in prompts.read_items("".join(parts), excerpt):
         assert item.text
         assert set(item.sources) <= {"1", "2", "3"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "read"),
+    [
+        ("Ada | Ben | 5 | 2 | - | carried", ("Ada", "Ben", 5, 2, None, "carried")),
+        ("- | - | - | 2 | 1 | lost", (None, None, None, 2, 1, "lost")),
+        ("Ada | 5 | 2 | carried", (None, None, 5, 2, None, "carried")),
+        *(
+            (f"{unclear} | lost", (None, None, None, None, None, "lost"))
+            for unclear in ("Ada | Ben | - | 2", "Ada | - | 1 | 2", "Ada | 5 | 2")
+        ),
+        ("carried", (None, None, None, None, None, "carried")),
+        ("Ada | Ben | 5 | 2 | - | tabled", None),
+    ],
+)
+def test_a_motion_that_lacks_fields_keeps_its_result_and_counts(fields, read):
+    [excerpt] = passage_excerpts(TALK, [], "en")
+    [item] = prompts.read_items(f"3 Decision: Call the roofer. [3]\nMotion: {fields}", excerpt)
+    m = item.motion
+    assert (m and (m.mover, m.seconder, m.in_favour, m.against, m.abstain, m.result)) == read
+
+
+def test_a_summary_in_the_form_of_the_items_loses_their_numbers_and_kinds():
+    model = ScriptedModel({"Sum": f"1 Decision: The roof leaks. 2 Point: {COST}"})
+    [said] = Writer(model, model).summaries(passage_excerpts(TALK, [], "en"))
+    assert [item.text for item in said] == ["The roof leaks.", COST]

@@ -57,6 +57,7 @@ decisions first. A proposal stays a proposal."""
 _TITLE = "The lines are items of the minutes. Name their main subject in 1 to 4 words."
 
 _ITEM = re.compile(r"\W*(\d{1,4})?\W*(Point|Decision|Action|Motion)\W*?: *(.+)", re.IGNORECASE)
+_LABEL = re.compile(r"(?<!\S)\d{1,4} (?:Point|Decision|Action): ")
 _CITATION = re.compile(r" *\[(\d[\d, ]{0,80})\]\.?")
 
 
@@ -121,17 +122,30 @@ def read_items(text: str, excerpt: Excerpt) -> list[Item]:
 
 
 def read_citation(text: str) -> tuple[str, list[int]]:
-    """Returns the text without its brackets, and the line numbers that they held."""
+    """Returns the text without its brackets, and the line numbers that they held.
+
+    A model that has read items is apt to copy their numbers and kinds, so those go too.
+    """
     numbers = re.findall(r"\d+", " ".join(_CITATION.findall(text)))
-    return " ".join(_CITATION.sub("", text).split()), [int(number) for number in numbers]
+    return " ".join(_CITATION.sub("", _LABEL.sub("", text)).split()), [
+        int(number) for number in numbers
+    ]
 
 
 def _motion(fields: list[str | None]) -> Motion | None:
-    if len(fields) != 6 or fields[5] not in ("carried", "lost"):
+    *given, result = fields
+    if result not in ("carried", "lost"):
         return None
-    counts = (each if each and re.fullmatch(r"[0-9]{1,6}", each) else None for each in fields[2:5])
-    names = ("mover", "seconder", "for", "against", "abstain", "result")
-    return Motion.model_validate(dict(zip(names, [*fields[:2], *counts, fields[5]], strict=True)))
+    counts = [int(each) if each and re.fullmatch(r"[0-9]{1,6}", each) else None for each in given]
+    if len(given) == 5:
+        values = [*given[:2], *counts[2:]]
+    else:
+        # With fields left out, no role is known, and the counts only if they bear out the result.
+        votes = [count for count in counts if count is not None]
+        fits = len(votes) == 2 and (votes[0] > votes[1]) == (result == "carried")
+        values = [None, None, *votes] if fits and None not in given else []
+    names = ("mover", "seconder", "for", "against", "abstain")
+    return Motion.model_validate(dict(zip(names, values, strict=False), result=result))
 
 
 def _language(excerpt: Excerpt) -> str:
