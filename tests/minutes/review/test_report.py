@@ -59,6 +59,11 @@ def test_a_doubtful_line_is_worth_a_second_look():
     assert (listed.text, listed.plain, listed.nearest[0]) == (NOTES[2], False, "12")
 
 
+def test_a_persons_line_that_the_judge_mostly_believes_is_not_listed():
+    judge = ScriptedJudge({"pump": 0.82})
+    assert compared(minutes(*NOTES), transcript(ALLOTMENTS), judge).a.unsupported == []
+
+
 def test_excerpts_are_small_and_those_that_are_shared_are_read_in_a_row():
     judge, notes = ScriptedJudge(), [NOTES[2], OTHER_NOTES[0], "The pump repair is 640 euros."]
     assert compared(minutes(*notes), transcript(LONG), judge).a.unsupported == []

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from minutebook.minutes.check import DOUBTFUL_BELOW, FALSE_BELOW, check
+from minutebook.minutes.check import FALSE_BELOW, check
 from minutebook.minutes.excerpts import Excerpt
 from minutebook.minutes.items import Item
 from minutebook.minutes.memo import Memo
@@ -18,6 +18,9 @@ from minutebook.minutes.talk import Embed, Talk
 from minutebook.models.language import Judge
 from minutebook.text.numbers import with_digits
 
+# The judge is less sure of a person's wording than of its own, so more doubt is allowed than in the
+# writer's drafts. This was chosen on held-out lessons.
+LISTED_BELOW = 0.8
 _UNCLEAR = "The nearest lines do not clearly say this."
 
 
@@ -82,7 +85,7 @@ def review_claims(
     sought = {
         at: evidence.found(said)
         for at, said in unjudged.items()
-        if at not in cited or ((first := findings[at]) and first.chance < DOUBTFUL_BELOW)
+        if at not in cited or ((first := findings[at]) and first.chance < LISTED_BELOW)
     }
     for at, second in _findings(sought, judge, memo, most_new).items():
         first = findings.get(at)
@@ -94,7 +97,7 @@ def review_claims(
         covered.update(id_ for f, _ in own if f.chance >= FALSE_BELOW for id_ in f.nearest)
         if len(own) < len(claim.sentences):
             unchecked += 1
-        elif (worst := min(own, key=lambda pair: pair[0].chance))[0].chance < DOUBTFUL_BELOW:
+        elif (worst := min(own, key=lambda pair: pair[0].chance))[0].chance < LISTED_BELOW:
             unsupported.append(_unsupported(claim, *worst))
     minutes = (said.wording for claim in claims for said in claim.sentences)
     return Report(
