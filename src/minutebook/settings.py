@@ -69,7 +69,7 @@ class Settings(BaseSettings):
     chat_url: str | None = Field(None, pattern=r"^https?://\S+$")
     chat_model: str | None = Field(None, min_length=1)
     chat_key: str | None = Field(None, pattern=_KEY)
-    chat_timeout: float = Field(120, gt=0, le=3600)
+    chat_timeout: float = Field(300, gt=0, le=3600)
     torchserve_url: str | None = Field(None, pattern=_HTTP_URL)
     torchserve_key: str | None = Field(None, min_length=16, pattern=_KEY)
     device: Device = "auto"

@@ -60,7 +60,7 @@ class ChatModel:
     """What comes before `/chat/completions`, such as `http://localhost:11434/v1`."""
     model: str
     key: str | None = field(default=None, repr=False)
-    timeout_seconds: float = 120.0
+    timeout_seconds: float = 300.0
     """For one attempt."""
     pause_seconds: float = 1.0
     """After the server fails without saying how long to wait."""

@@ -60,7 +60,7 @@ _FLAGS: dict[str, tuple[Any, str]] = {
     ),
     "chat_url": (str, "An OpenAI-compatible server, such as http://localhost:11434/v1"),
     "chat_model": (str, "Its model, which becomes the default summarizer."),
-    "chat_timeout": (float, "Seconds that it may take over one answer. Default: 120"),
+    "chat_timeout": (float, "Seconds that it may take over one answer. Default: 300"),
     "torchserve_url": (str, "A TorchServe, whose models are offered too."),
     "device": (str, "auto (default), cpu or cuda"),
     "threads": (int, "CPU threads for a model."),
