@@ -127,9 +127,8 @@ def read_citation(text: str) -> tuple[str, list[int]]:
     A model that has read items is apt to copy their numbers and kinds, so those go too.
     """
     numbers = re.findall(r"\d+", " ".join(_CITATION.findall(text)))
-    return " ".join(_CITATION.sub("", _LABEL.sub("", text)).split()), [
-        int(number) for number in numbers
-    ]
+    said = _CITATION.sub("", _LABEL.sub("", text))
+    return " ".join(said.split()), [int(number) for number in numbers]
 
 
 def _motion(fields: list[str | None]) -> Motion | None:
