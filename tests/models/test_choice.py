@@ -36,9 +36,11 @@ def test_without_the_extra_only_converted_or_named_checkpoints_are_offered(monke
 
 def test_a_chat_model_is_the_default_and_the_only_one_asked_of_its_server():
     url = "http://127.0.0.1/v1"
-    settings = Settings(summarizers="first", chat_url=url, chat_model="small:1b", chat_key="key")
+    settings = Settings(
+        summarizers="first", chat_url=url, chat_model="small:1b", chat_key="key", chat_timeout=45
+    )
     assert Menu(settings).names == ["chat:small:1b", "first"]
-    assert default_summarizer(settings) == ChatModel(url, "small:1b", "key", 120)
+    assert default_summarizer(settings) == ChatModel(url, "small:1b", "key", 45)
     for without in (settings, Settings()):
         with pytest.raises(ModelError, match="not offered here"):
             choose_summarizer("chat:large", without)
