@@ -73,6 +73,15 @@ def test_what_fails_is_written_again_or_quoted_or_left_out():
     assert minutes("1 Point: The roof is sound. [1]", doubts={"sound": 0.0}) == []
 
 
+def test_items_that_fail_on_the_same_lines_are_written_again_once_and_briefly():
+    wrong = "\n".join(f"2 Point: The repair costs {cost} euros. [2]" for cost in (200, 300, 400))
+    said = ["Ada: The roof leaks.", f"Ada: {COST}", *["Ben: It has rained all week."] * 50]
+    model = ScriptedModel({"Write": wrong})
+    Writer(model, ScriptedJudge()).minutes(passage_excerpts(passage(*said), [], "en")[:1])
+    first, again = model.calls
+    assert again.most_tokens < first.most_tokens == 800
+
+
 def test_the_built_in_model_tries_again_at_an_outcome_but_not_at_a_point():
     def written(kind):
         tries = iter([f"2 {kind}: The repair costs 200 euros. [2]", f"1 {kind}: {COST} [1]"])

@@ -63,7 +63,9 @@ _CITATION = re.compile(r" *\[(\d[\d, ]{0,80})\]\.?")
 
 def minutes(excerpt: Excerpt) -> Prompt:
     request = f"Write the minutes in {_language(excerpt)}."
-    return Prompt(_GUIDE + _MINUTES, excerpt.material, request, 800, _KIND_BIASES)
+    # A model that repeats itself goes on to the limit, so a few lines get a low one.
+    most_tokens = min(800, 160 + sum(line.size for line in excerpt.lines) // 2)
+    return Prompt(_GUIDE + _MINUTES, excerpt.material, request, most_tokens, _KIND_BIASES)
 
 
 def verdict(excerpt: Excerpt, item: Item) -> Prompt:

@@ -108,13 +108,14 @@ class Writer:
 
     def _drafts(self, excerpts: Sequence[Excerpt]) -> list[list[Item]]:
         """What cites only the earlier lines has been minuted with them."""
-        answers = self.model.complete([prompts.minutes(excerpt) for excerpt in excerpts])
-        drafts = []
-        for excerpt, answer in zip(excerpts, answers, strict=True):
+        # Items that failed together often have the same lines to be written again from.
+        distinct, drafts = list(dict.fromkeys(excerpts)), {}
+        answers = self.model.complete([prompts.minutes(excerpt) for excerpt in distinct])
+        for excerpt, answer in zip(distinct, answers, strict=True):
             own = {source for line in excerpt.lines[excerpt.earlier :] for source in line.sources}
             items = prompts.read_items(answer, excerpt)
-            drafts.append([item for item in items if own.intersection(item.sources)])
-        return drafts
+            drafts[excerpt] = [item for item in items if own.intersection(item.sources)]
+        return [drafts[excerpt] for excerpt in excerpts]
 
     def _mended(self, failed: Sequence[tuple[Excerpt, Item]]) -> list[Item | None]:
         """The built-in model's second tries at a point are seldom clear, so it gets none."""
