@@ -1,6 +1,7 @@
 """Measures how many planted false lines Review lists, and how many true ones.
 
     python -m benchmarks.review lessons [--most 60]    # held-out false and true claims
+    python -m benchmarks.review minutes [--most 60]    # the same meetings, in a secretary's words
     python -m benchmarks.review exam [--most 60]       # the lines of exam/good, all true
     python -m benchmarks.review evidence               # needs no language model
 
@@ -15,10 +16,11 @@ import sys
 import time
 from collections import defaultdict
 from dataclasses import replace
+from pathlib import Path
 
 from benchmarks.ask import held_out, shares
 from minutebook.formats import transcript_file
-from minutebook.meeting import Meeting
+from minutebook.meeting import Meeting, Utterance
 from minutebook.minutes.check import with_sources
 from minutebook.minutes.memo import Memo
 from minutebook.minutes.models import MinutesModels
@@ -29,7 +31,8 @@ from minutebook.minutes.talk import Talk
 from minutebook.settings import Settings
 from minutebook.text.numbers import with_digits
 from training.examples import as_item
-from training.excerpts import data_folder
+from training.excerpts import data_folder, lines_of
+from training.labels import Label
 
 
 def lesson_claims():
@@ -38,6 +41,21 @@ def lesson_claims():
         for label, is_true in (claim for lesson in labels.lessons for claim in lesson.claims):
             item = as_item(label)
             yield talk, Claim(item.kind, "", label.text, [item]), is_true
+
+
+def minutes_claims():
+    """The lines are model-written. A real meeting's heading has the range of its lines."""
+    invented = {labels.name: labels.lines for labels, _ in held_out()}
+    text = Path(__file__).with_name("review_minutes.txt").read_text(encoding="utf-8")
+    for heading, *rows in map(str.splitlines, text.strip().split("\n\n")):
+        _, name, language = heading.split()
+        source, _, span = name.partition("@")
+        lines = lines_of(source)[slice(*map(int, span.split("-")))] if span else invented[name]
+        said = [Utterance(id=str(n), speaker=s or None, text=t) for n, (s, t) in enumerate(lines)]
+        talk = Talk.of(Meeting(language=language, utterances=said))
+        for row in rows:
+            item = as_item(Label(row[1], row[4:]))
+            yield talk, Claim(item.kind, "", row[4:], [item]), row[0] == "Y"
 
 
 def exam_claims():
@@ -49,6 +67,9 @@ def exam_claims():
         minutes.language = record.language = checklist["language"]
         talk = Talk.of(record)
         yield from ((talk, claim, True) for claim in claims_of(minutes))
+
+
+CLAIMS = {"lessons": lesson_claims, "minutes": minutes_claims, "exam": exam_claims}
 
 
 def listed(cases, most, verbose, judge, embed):
@@ -98,22 +119,16 @@ def evidence_found(embed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", choices=["lessons", "exam", "evidence"])
+    parser.add_argument("data", choices=[*CLAIMS, "evidence"])
     parser.add_argument("--most", type=int, default=60, help="lines to check")
     parser.add_argument("--verbose", action="store_true")
-    arguments, settings = parser.parse_args(), Settings()
-    embed = MinutesModels(settings).embedder.embed
+    arguments, models = parser.parse_args(), MinutesModels(Settings())
+    embed = models.embedder.embed
     if arguments.data == "evidence":
         print(shares(evidence_found(embed)))
     else:
-        cases = list(lesson_claims() if arguments.data == "lessons" else exam_claims())
-        print(
-            shares(
-                listed(
-                    cases, arguments.most, arguments.verbose, MinutesModels(settings).judge, embed
-                )
-            )
-        )
+        cases = list(CLAIMS[arguments.data]())
+        print(shares(listed(cases, arguments.most, arguments.verbose, models.judge, embed)))
 
 
 if __name__ == "__main__":

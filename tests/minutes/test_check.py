@@ -39,6 +39,19 @@ def test_names_figures_and_units_must_have_been_said(text, missing):
     assert (found.missing, found.passes) == (missing, missing is None)
 
 
+@pytest.mark.parametrize(
+    ("language", "said", "text", "missing"),
+    [
+        ("en", "The disk holds 40 gigabytes.", "The disk holds 40 GB.", None),
+        ("en", "The disk holds 40 gigabytes.", "The disk holds 40 TB.", "terabyte"),
+        ("cs", "Oprava stojí 900 korun.", "Oprava stojí 900 Kč.", None),
+        ("cs", "Oprava stojí 900 eur.", "Oprava stojí 900 Kč.", "koruna"),
+    ],
+)
+def test_a_unit_may_be_abbreviated(language, said, text, missing):
+    assert verdict(Item("point", text), None, passage(f"Ada: {said}"), language).missing == missing
+
+
 def test_an_item_gets_the_lines_that_it_needs_and_no_others():
     assert verdict(Item("point", "The roof repair takes 35 days.", ["1"])).item.sources == [
         "1",

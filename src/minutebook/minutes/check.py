@@ -163,7 +163,7 @@ def _facts(item: Item, language: str) -> Iterator[_Fact]:
     owners = [
         word for word in _capitalized(item.owner or "") if frequency(word, language) < _NO_NAME
     ]
-    for name in [*_names(text, language), *owners[:1]]:
+    for name in [*names_in(text, language), *owners[:1]]:
         yield name, partial(_has_word, language, name)
 
 
@@ -196,10 +196,11 @@ def _capitalized(text: str) -> list[str]:
     return [word for word in _LETTERS.findall(text) if word[0].isupper() and len(word) > 1]
 
 
-def _names(text: str, language: str) -> Iterator[str]:
-    # German gives every noun a capital, which leaves its names to the judge.
+def names_in(text: str, language: str) -> Iterator[str]:
+    """German gives every noun a capital, which leaves its names to the judge."""
     if base_language(language) == "de":
         return
+    text = units.without_measures(text, language)
     for sentence in (part for each in sentences(text, language) for part in each.split(": ")):
         for word in _capitalized(sentence):
             opens = sentence.lstrip("“\"'(¿¡").startswith(word)

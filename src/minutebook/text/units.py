@@ -6,7 +6,7 @@ from itertools import product
 from typing import Literal
 
 from babel import Locale, localedata
-from babel.numbers import get_currency_name
+from babel.numbers import get_currency_name, get_currency_symbol
 from babel.units import format_unit
 
 from minutebook.text.numbers import with_digits
@@ -29,6 +29,14 @@ def measures(text: str, language: str) -> set[str]:
     names = _unit_names(base_language(language))
     after = _AFTER_A_FIGURE.findall(with_digits(text, language).lower())
     return {names[word] for word in after if word in names}
+
+
+def without_measures(text: str, language: str) -> str:
+    """Returns the text without the units that follow its figures, as "GB" looks like a name."""
+    names = _unit_names(base_language(language))
+    return _AFTER_A_FIGURE.sub(
+        lambda found: found[0][0] if found[1].lower() in names else found[0], text
+    )
 
 
 def units(text: str, language: str) -> set[str]:
@@ -67,7 +75,8 @@ def _unit_names(language: str) -> dict[str, str]:
     locales = [_locale(language), *([Locale("en", "GB")] if language == "en" else [])]
     for code in _CURRENCIES:
         forms = _currency(code, language)
-        names |= dict.fromkeys([code.lower(), *forms], forms[0])
+        symbol = get_currency_symbol(code, _locale(language))
+        names |= dict.fromkeys([code.lower(), symbol.lower(), *forms], forms[0])
     for unit in _UNITS:
         for locale, length, count in product(locales, _LENGTHS, (1, 2, 5)):
             written = format_unit(count, unit, length, locale=locale)

@@ -64,6 +64,33 @@ def test_a_persons_line_that_the_judge_mostly_believes_is_not_listed():
     assert compared(minutes(*NOTES), transcript(ALLOTMENTS), judge).a.unsupported == []
 
 
+@pytest.mark.parametrize(("chance", "listed"), [(0.7, ["point"]), (0.55, ["point", "action"])])
+def test_an_action_is_allowed_more_doubt_than_a_point(chance, listed):
+    own = minutes("Cora prints the posters.")
+    own.actions = [Action(id="a", text="Print the posters", owner="Cora", edited=True)]
+    found = compared(own, transcript(ALLOTMENTS), ScriptedJudge({"posters": chance}))
+    assert [line.kind for line in found.a.unsupported] == listed
+
+
+def test_a_rare_name_may_be_spelled_better_than_it_was_heard_but_a_common_one_may_not():
+    said = transcript(["Ada: The invoice from Kowalchik is late.", "Ben: I told Mario about it."])
+    written = minutes(
+        "The invoice from Kowalczik is late.",
+        "The invoice from Zielinski is late.",
+        "Ben told Maria about the invoice.",
+    )
+    assert [line.id for line in compared(written, said).a.unsupported] == ["1", "2"]
+
+
+def test_a_name_that_was_said_far_from_the_rest_of_a_sentence_is_found():
+    talk = ["Ada: The roof is what we have Zielinski for.", *RELEASE * 12]
+    talk += [f"Ben: {'We looked at the old slates again. ' * 6}The roof needs slates."] * 6
+    written = minutes("Zielinski looked at the old slates again, and the roof needs slates.")
+    judge = ScriptedJudge()
+    assert compared(written, transcript(talk), judge).a.unsupported == []
+    assert "Zielinski" in judge.judged[0].material
+
+
 def test_excerpts_are_small_and_those_that_are_shared_are_read_in_a_row():
     judge, notes = ScriptedJudge(), [NOTES[2], OTHER_NOTES[0], "The pump repair is 640 euros."]
     assert compared(minutes(*notes), transcript(LONG), judge).a.unsupported == []

@@ -1,15 +1,20 @@
 """Finds the few lines of talk against which a sentence of the minutes is checked."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
+from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import extractOne
 
-from minutebook.minutes.check import with_sources
+from minutebook.minutes.check import names_in, with_sources
 from minutebook.minutes.excerpts import Excerpt
 from minutebook.minutes.items import Item
 from minutebook.minutes.talk import Embed, Scores, Talk, keys
-from minutebook.text.numbers import figures, possible_figures
+from minutebook.text.frequency import frequency
+from minutebook.text.numbers import figures, possible_figures, with_digits
 
 # The judge's time goes by the length of the excerpt. These were chosen on held-out lessons.
 MOST_WORDS = 260
@@ -20,6 +25,8 @@ MOST_FINDS = 3
 NEAR_WORDS, FAR_WORDS = 60, 300
 # A further find must bring this share of the sentence's terms.
 LEAST_GAIN = 0.03
+# Two spellings of one name are at least this much alike, out of 100.
+SAME_NAME = 80
 
 
 class Evidence:
@@ -31,6 +38,26 @@ class Evidence:
             more = possible_figures(line.text, talk.language) if has_digits else set()
             for term in more.union(keys(line.label, talk.language)).difference(talk.keys[place]):
                 self._places.setdefault(term, []).append(place)
+
+    def as_heard(self, sentence: Item) -> Item:
+        """Returns the sentence with its figures and rare names spelled as in the transcript.
+
+        People put right the names that the recognizer misspelled. A common name is left alone, as
+        one that is nearly the same is somebody else's.
+        """
+        language, text = self._talk.language, with_digits(sentence.text, self._talk.language)
+        for name in dict.fromkeys(names_in(text, language)):
+            if not frequency(name, language) and name.casefold() not in self._vocabulary:
+                heard = extractOne(
+                    name.casefold(), self._vocabulary, scorer=ratio, score_cutoff=SAME_NAME
+                )
+                text = re.sub(rf"\b{name}\b", heard[0].capitalize(), text) if heard else text
+        return replace(sentence, text=text)
+
+    @cached_property
+    def _vocabulary(self) -> list[str]:
+        said = " ".join(f"{line.label} {line.text}" for line in self._talk.lines)
+        return sorted(set(re.findall(r"\w+", said.casefold())))
 
     def cited(self, sentence: Item) -> tuple[Excerpt, Item] | None:
         """Returns the sentence's own sources with their neighbours, if it has any."""
@@ -73,7 +100,21 @@ class Evidence:
             if gains[find] >= LEAST_GAIN:
                 read = self._with(self._with(read, [find]), talk.around(find, FIND_WORDS))
                 shares = {t: s for t, s in shares.items() if find not in self._places[t]}
-        return self._claim(read, best, sentence)
+        return self._claim(self._with_facts(read, sentence, closeness + scores), best, sentence)
+
+    def _with_facts(self, read: set[int], sentence: Item, scores: Scores) -> set[int]:
+        """A name or figure is often said once, well before the talk about it."""
+        talk = self._talk
+        for _ in range(MOST_FINDS):
+            missing = with_sources(talk.excerpt(read), replace(sentence, sources=[]))[1]
+            if missing is None or missing == sentence.text:
+                break
+            terms = {missing, *keys(missing, talk.language)}
+            places = {place for term in terms for place in self._places.get(term, ())} - read
+            if not places:
+                break
+            read = read | {max(sorted(places), key=scores.__getitem__)}
+        return read
 
     def _shares(self, sentence: Item) -> dict[str, float]:
         """Returns the sentence's terms that were said, each with its share. Rare ones have more."""

@@ -1,7 +1,6 @@
 """What differs between a set of minutes and the record."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,11 +15,10 @@ from minutebook.minutes.review.evidence import Evidence
 from minutebook.minutes.review.gaps import Gap, gaps
 from minutebook.minutes.talk import Embed, Talk
 from minutebook.models.language import Judge
-from minutebook.text.numbers import with_digits
 
-# The judge is less sure of a person's wording than of its own, so more doubt is allowed than in the
-# writer's drafts. This was chosen on held-out lessons.
-LISTED_BELOW = 0.8
+# The judge is less sure of a person's wording than of its own, and least of an action's, so more
+# doubt is allowed than in the writer's drafts. These were chosen on held-out meetings.
+LISTED_BELOW = {"point": 0.8, "decision": 0.75, "action": 0.6}
 _UNCLEAR = "The nearest lines do not clearly say this."
 
 
@@ -79,13 +77,13 @@ def review_claims(
                 chance = FALSE_BELOW if said.doubtful else 1.0
                 findings[number, place] = Finding(chance, "meaning", _UNCLEAR, said.sources)
             else:
-                unjudged[number, place] = replace(said, text=with_digits(said.text, talk.language))
+                unjudged[number, place] = evidence.as_heard(said)
     cited = {at: found for at, said in unjudged.items() if (found := evidence.cited(said))}
     findings |= _findings(cited, judge, memo, most_new)
     sought = {
         at: evidence.found(said)
         for at, said in unjudged.items()
-        if at not in cited or ((first := findings[at]) and first.chance < LISTED_BELOW)
+        if at not in cited or ((first := findings[at]) and _is_listed(first, said))
     }
     for at, second in _findings(sought, judge, memo, most_new).items():
         first = findings.get(at)
@@ -97,8 +95,8 @@ def review_claims(
         covered.update(id_ for f, _ in own if f.chance >= FALSE_BELOW for id_ in f.nearest)
         if len(own) < len(claim.sentences):
             unchecked += 1
-        elif (worst := min(own, key=lambda pair: pair[0].chance))[0].chance < LISTED_BELOW:
-            unsupported.append(_unsupported(claim, *worst))
+        elif listed := [pair for pair in own if _is_listed(*pair)]:
+            unsupported.append(_unsupported(claim, *min(listed, key=lambda pair: pair[0].chance)))
     minutes = (said.wording for claim in claims for said in claim.sentences)
     return Report(
         checked=len(claims) - unchecked,
@@ -106,6 +104,10 @@ def review_claims(
         unsupported=sorted(unsupported, key=lambda line: not line.plain),
         uncovered=gaps(talk, minutes, covered),
     )
+
+
+def _is_listed(finding: Finding, sentence: Item) -> bool:
+    return finding.chance < LISTED_BELOW[sentence.kind]
 
 
 def _findings(
