@@ -1,7 +1,7 @@
 """Measures how many planted false lines Review lists, and how many true ones.
 
     python -m benchmarks.review lessons [--most 60]    # held-out false and true claims
-    python -m benchmarks.review minutes [--most 60]    # the same meetings, in a secretary's words
+    python -m benchmarks.review minutes [--most 60]    # held-out meetings' fluent minutes
     python -m benchmarks.review exam [--most 60]       # the lines of exam/good, all true
     python -m benchmarks.review evidence               # needs no language model
 
@@ -44,10 +44,10 @@ def lesson_claims():
 
 
 def minutes_claims():
-    """The lines are model-written. A real meeting's heading has the range of its lines."""
+    """A real meeting's heading has the range of its lines."""
     invented = {labels.name: labels.lines for labels, _ in held_out()}
     text = Path(__file__).with_name("review_minutes.txt").read_text(encoding="utf-8")
-    for heading, *rows in map(str.splitlines, text.strip().split("\n\n")):
+    for heading, *rows in map(str.splitlines, text.strip().split("\n\n")[1:]):
         _, name, language = heading.split()
         source, _, span = name.partition("@")
         lines = lines_of(source)[slice(*map(int, span.split("-")))] if span else invented[name]

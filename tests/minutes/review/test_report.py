@@ -82,11 +82,12 @@ def test_a_rare_name_may_be_spelled_better_than_it_was_heard_but_a_common_one_ma
     assert [line.id for line in compared(written, said).a.unsupported] == ["1", "2"]
 
 
-def test_a_name_that_was_said_far_from_the_rest_of_a_sentence_is_found():
-    talk = ["Ada: The roof is what we have Zielinski for.", *RELEASE * 12]
-    talk += [f"Ben: {'We looked at the old slates again. ' * 6}The roof needs slates."] * 6
-    written = minutes("Zielinski looked at the old slates again, and the roof needs slates.")
-    judge = ScriptedJudge()
+def test_a_name_is_found_even_if_other_lines_have_more_of_the_sentence():
+    works = ["gutters and drains", "slates and battens", "doors and locks", "pipes and valves"]
+    talk = ["Ada: We hired Zielinski."]
+    for work in works:
+        talk += [*RELEASE * 6, f"Ben: He mends the {work}."]
+    written, judge = minutes(f"Zielinski mends the {', '.join(works)}."), ScriptedJudge()
     assert compared(written, transcript(talk), judge).a.unsupported == []
     assert "Zielinski" in judge.judged[0].material
 
