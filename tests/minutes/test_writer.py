@@ -220,6 +220,11 @@ def test_a_motion_that_lacks_fields_keeps_its_result_and_counts(fields, read):
     assert (m and (m.mover, m.seconder, m.in_favour, m.against, m.abstain, m.result)) == read
 
 
+def test_words_within_a_sentence_are_not_taken_for_an_items_number_and_kind():
+    said = "The paper is headed Phase 2 Decision: Roof."
+    assert prompts.read_citation(f"{said} [1]") == (said, [1])
+
+
 def test_a_summary_in_the_form_of_the_items_loses_their_numbers_and_kinds():
     model = ScriptedModel({"Sum": f"1 Decision: The roof leaks. 2 Point: {COST}"})
     [said] = Writer(model, model).summaries(passage_excerpts(TALK, [], "en"))

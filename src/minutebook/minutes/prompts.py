@@ -57,7 +57,7 @@ decisions first. A proposal stays a proposal."""
 _TITLE = "The lines are items of the minutes. Name their main subject in 1 to 4 words."
 
 _ITEM = re.compile(r"\W*(\d{1,4})?\W*(Point|Decision|Action|Motion)\W*?: *(.+)", re.IGNORECASE)
-_LABEL = re.compile(r"(?<!\S)\d{1,4} (?:Point|Decision|Action): ")
+_LABEL = re.compile(r"(?m)(?:^|(?<=\W ))\d{1,4} (?:Point|Decision|Action): ")
 _CITATION = re.compile(r" *\[(\d[\d, ]{0,80})\]\.?")
 
 
