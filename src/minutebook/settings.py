@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+CHAT_TIMEOUT_SECONDS = 300.0
 PREFIX = "MINUTEBOOK_"
 BUILT_IN = "built-in"
 DEFAULT_SUMMARIZERS = [
@@ -69,7 +70,7 @@ class Settings(BaseSettings):
     chat_url: str | None = Field(None, pattern=r"^https?://\S+$")
     chat_model: str | None = Field(None, min_length=1)
     chat_key: str | None = Field(None, pattern=_KEY)
-    chat_timeout: float = Field(300, gt=0, le=3600)
+    chat_timeout: float = Field(CHAT_TIMEOUT_SECONDS, gt=0, le=3600)
     torchserve_url: str | None = Field(None, pattern=_HTTP_URL)
     torchserve_key: str | None = Field(None, min_length=16, pattern=_KEY)
     device: Device = "auto"

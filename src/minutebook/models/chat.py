@@ -16,6 +16,7 @@ from pydantic import BaseModel, Field, ValidationError
 from minutebook.errors import ModelError
 from minutebook.models.cache import ModelCache
 from minutebook.models.language import Prompt
+from minutebook.settings import CHAT_TIMEOUT_SECONDS
 
 PREFIX = "chat:"
 ATTEMPTS = 3
@@ -60,7 +61,7 @@ class ChatModel:
     """What comes before `/chat/completions`, such as `http://localhost:11434/v1`."""
     model: str
     key: str | None = field(default=None, repr=False)
-    timeout_seconds: float = 300.0
+    timeout_seconds: float = CHAT_TIMEOUT_SECONDS
     """For one attempt."""
     pause_seconds: float = 1.0
     """After the server fails without saying how long to wait."""
